@@ -1,0 +1,1 @@
+"""The mathematics, on integers and arrays only; docs/mathematics.rst has the proofs."""

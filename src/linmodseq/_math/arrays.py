@@ -1,0 +1,44 @@
+"""Small array tools that the vectorised code shares."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+
+
+def id_dtype(moduli: Sequence[int]) -> np.dtype[np.integer[Any]]:
+    """Return the smallest unsigned type that holds every id."""
+    return np.min_scalar_type(prod(moduli) - 1)
+
+
+def signed_dtype(largest: int) -> np.dtype[np.integer[Any]]:
+    """Return the smallest type that holds every number from ``-largest`` to ``largest``."""
+    return np.min_scalar_type(-largest - 1)
+
+
+def remainder(values: Ints, modulus: int) -> Ints:
+    """Return ``values % modulus``; numpy divides by a scalar many times faster than it does %."""
+    return values - values // modulus * modulus
+
+
+def split_ids(ids: Ints, moduli: Sequence[int]) -> list[Ints]:
+    """Return the digits of an array of ids, as one array for each position."""
+    digits = []
+    for modulus in reversed(moduli[1:]):
+        quotient = ids // modulus
+        digits.append(ids - quotient * modulus)
+        ids = quotient
+    return [ids, *reversed(digits)]
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Concatenate ``range(start, start + length)`` for each start and length."""
+    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    shifts += np.arange(len(shifts))
+    return shifts

@@ -1,0 +1,100 @@
+"""Closed-form counts of increments, sequences and runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import gcd, lcm, prod
+
+from linmodseq._errors import TooLargeError
+from linmodseq._math.factors import divisors_up_to, factorize_lcm, totient
+
+Moduli = tuple[int, ...]
+
+
+@lru_cache(maxsize=64)
+def _increments_by_prime(moduli: Moduli) -> dict[int, list[int]]:
+    """For each prime q, the number of increments of period 1, q, q*q and so on."""
+    table = {}
+    for prime, exponent in factorize_lcm(moduli).items():
+        dividing = [prod(gcd(prime**power, m) for m in moduli) for power in range(exponent + 1)]
+        table[prime] = [now - last for now, last in zip(dividing, [0, *dividing], strict=False)]
+    return table
+
+
+def count_increments(moduli: Moduli, period: int) -> int:
+    """Count the increments of exactly this period."""
+    if lcm(*moduli) % period:
+        return 0
+    count = 1
+    for prime, by_power in _increments_by_prime(moduli).items():
+        power = 0
+        while period % prime == 0:
+            period //= prime
+            power += 1
+        count *= by_power[power]
+    return count
+
+
+def list_periods(moduli: Moduli, least: int = 1, most: int | None = None) -> list[int]:
+    """List the periods within bounds, working from whichever end has the bound."""
+    full, exponents = lcm(*moduli), factorize_lcm(moduli)
+    if most is None:
+        return [full // each for each in reversed(divisors_up_to(exponents, full // least))]
+    return [period for period in divisors_up_to(exponents, most) if period >= least]
+
+
+def _laps(moduli: Moduli, increments: int, period: int) -> int:
+    """Count the sequences that this many increments of one period make between them."""
+    if period == 1:
+        return 0
+    # Each is met from every one of its cards in both directions, which coincide at period 2.
+    return prod(moduli) * increments // (2 if period == 2 else 2 * period)
+
+
+def count_of_period(moduli: Moduli, period: int) -> int:
+    """Count the sequences of one period."""
+    return _laps(moduli, count_increments(moduli, period), period)
+
+
+def count_of_cell(moduli: Moduli, periods: Sequence[int]) -> int:
+    """Count the sequences whose positions have these periods."""
+    if any(m % period for m, period in zip(moduli, periods, strict=True)):
+        return 0
+    return _laps(moduli, prod(map(totient, periods)), lcm(*periods))
+
+
+def count_sequences(moduli: Moduli, min_period: int = 2) -> int:
+    """Count the sequences of at least this period, listing only those on one side of it."""
+    try:
+        short = list_periods(moduli, most=min_period - 1)
+    except TooLargeError:
+        return sum(count_of_period(moduli, period) for period in list_periods(moduli, min_period))
+    laps_through_a_card = prod(
+        sum(Fraction(count, prime**power) for power, count in enumerate(by_power))
+        for prime, by_power in _increments_by_prime(moduli).items()
+    )
+    total = prod(moduli) * (laps_through_a_card - 1 + Fraction(count_increments(moduli, 2), 2)) / 2
+    return int(total) - sum(count_of_period(moduli, period) for period in short)
+
+
+def count_runs(moduli: Moduli, length: int, copies: int) -> int:
+    """Count the canonical natural runs of a length that use no card more than ``copies`` times."""
+    cards = prod(moduli)
+    if length == 1:
+        return cards
+    # A run with a period above its length is met twice: forwards and backwards.
+    total, longer = 0, cards
+    for period in list_periods(moduli, most=length):
+        increments = count_increments(moduli, period)
+        longer -= increments
+        if period * copies < length:
+            continue
+        if period == 1 or (period == 2 and length % 2):
+            total += cards * increments
+        elif length % period == 0:
+            total += _laps(moduli, increments, period)
+        else:
+            total += cards * increments // 2
+    return total + cards * longer // 2

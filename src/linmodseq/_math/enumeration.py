@@ -1,0 +1,104 @@
+"""Any range of a family's sequences as rows of ids, at a cost that follows the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linmodseq._math.arrays import Ints, id_dtype
+from linmodseq._math.factors import to_number
+from linmodseq._math.pairs import Box
+from linmodseq._math.planning import choose_split
+from linmodseq._math.ranking import Family
+from linmodseq._math.writers import LapWriter, TableWriter
+
+Writer = LapWriter | TableWriter
+
+_LEAST_BOX = 2**10
+_MOST_BOX = 2**28
+
+
+def size_of(ranks: range) -> int:
+    """Return ``len(ranks)``, which Python itself refuses for a large range."""
+    return ranks.index(ranks[-1]) + 1 if ranks else 0
+
+
+def places_within(ranks: range, low: int, high: int) -> slice:
+    """Return the slice of a range that lies from ``low`` up to ``high``."""
+    near, far = (low, high) if ranks.step > 0 else (high - 1, low - 1)
+    return slice(*(max(-((ranks.start - edge) // ranks.step), 0) for edge in (near, far)))
+
+
+def shifted(ranks: range, by: int) -> range:
+    return range(ranks.start + by, ranks.stop + by, ranks.step)
+
+
+def to_array(family: Family, ranks: range) -> Ints:
+    """Return the sequences at these ranks, one to a row."""
+    out = _empty(family, len(ranks))
+    top = 0
+    for writer, rows in _writers(family, ranks if ranks.step > 0 else ranks[::-1]):
+        writer.write(rows, out[top : top + len(rows)])
+        top += len(rows)
+    return out if ranks.step > 0 else np.ascontiguousarray(out[::-1])
+
+
+def to_chunks(family: Family, ranks: range, most_rows: int) -> Iterator[Ints]:
+    """Yield the rows of ``to_array``, at most so many at a time."""
+    if ranks.step < 0:
+        for top in range(0, size_of(ranks), most_rows):
+            yield to_array(family, ranks[top : top + most_rows])
+        return
+    for writer, rows in _writers(family, ranks):
+        for top in range(0, len(rows), most_rows):
+            part = rows[top : top + most_rows]
+            out = _empty(family, len(part))
+            writer.write(part, out)
+            yield out
+
+
+def _empty(family: Family, rows: int) -> Ints:
+    return np.empty((rows, family.period), id_dtype(family.moduli))
+
+
+def _writers(family: Family, ranks: range) -> Iterator[tuple[Writer, range]]:
+    """Cover ascending ranks with writers, each with the rows wanted from it."""
+    moduli, width = family.moduli, len(family.moduli)
+    most = min(max(ranks.stop - ranks.start, _LEAST_BOX), _MOST_BOX)
+    while ranks:
+        box, low, high = _box_at(family, ranks[0], ranks[-1], most)
+        wanted = ranks[places_within(ranks, low, high)]
+        split, affordable = choose_split(box, len(wanted))
+        writer: Writer
+        if split is None:
+            wanted = ranks[: max(min(len(wanted), _LEAST_BOX), 8)]
+            keys = [family.unrank(rank) for rank in wanted]
+            first = np.array([to_number(key[:width], moduli) for key in keys])
+            second = np.array([to_number(key[width:], moduli) for key in keys])
+            writer, rows = LapWriter(moduli, first, second), range(len(keys))
+        elif not affordable and high - low > 1:
+            most = (high - low) // 2
+            continue
+        elif split == width:
+            pairs = box.pairs(range(width))
+            writer, rows = LapWriter(moduli, pairs.first, pairs.second), shifted(wanted, -low)
+        else:
+            writer, rows = TableWriter(box, split), shifted(wanted, -low)
+        yield writer, rows
+        ranks = ranks[len(wanted) :]
+
+
+def _box_at(family: Family, rank: int, last: int, most: int) -> tuple[Box, int, int]:
+    """Find a box of at most ``most`` sequences that holds ``rank`` and reaches towards ``last``."""
+    node, base = family.root, 0
+    while True:
+        digit = node.digit_at(rank - base)
+        skipped = node.before(digit)
+        if node.before(digit + 1) - skipped <= most:
+            break
+        node, base = node.child(digit), base + skipped
+    stop = node.digit_at(min(last - base, node.before(node.modulus) - 1)) + 1
+    if node.before(stop) - skipped > most:
+        stop = node.digit_at(skipped + most)
+    return Box(family, node.prefix, range(digit, stop)), base + skipped, base + node.before(stop)

@@ -1,0 +1,92 @@
+"""Counts of sequences by the period of each position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from math import lcm, prod
+from typing import SupportsIndex, TypedDict
+
+from linmodseq._errors import TooLargeError, counted
+from linmodseq._limits import MAX_LISTED
+from linmodseq._math.counting import count_of_cell
+from linmodseq._math.factors import divisors
+from linmodseq._run import natural_run
+from linmodseq._space import Space
+
+_LONGEST_EXAMPLE = 200
+
+
+class PeriodRecord(TypedDict):
+    """One cell of a period table."""
+
+    periods: tuple[int, ...]
+    period: int
+    count: int
+    example: str | None
+
+
+class PeriodTable(Mapping[tuple[int, ...], int]):
+    """A read-only mapping from each position's period to the number of such sequences.
+
+    :meth:`Pack.period_table` makes one. It is the table of the report's §5B.
+
+    >>> table = Pack(6, 2).period_table()
+    >>> table[2, 3], table[1, 1], len(table)
+    (6, 0, 16)
+    """
+
+    __slots__ = ("_space",)
+
+    def __init__(self, space: Space, /) -> None:
+        self._space = space
+        cells = prod(len(divisors(modulus)) for modulus in space.moduli)
+        if cells > MAX_LISTED:
+            raise TooLargeError(
+                f"the period table of {space.name} has {counted(cells, 'cell')}, more than "
+                f"{MAX_LISTED:,}; sequences(periods=...).size gives any one of them"
+            )
+
+    def records(self) -> list[PeriodRecord]:
+        """Return a plain dict for each cell, ready for ``pandas.DataFrame``.
+
+        Its ``example`` is the cell's first sequence, as text; or None if there is none, or it
+        has more than 200 cards.
+
+        >>> Pack(6, 2).period_table().records()[5]
+        {'periods': (2, 2), 'period': 2, 'count': 18, 'example': '00-33'}
+        """
+        return [
+            {"periods": cell, "period": lcm(*cell), "count": count, "example": self._example(cell)}
+            for cell, count in self.items()
+        ]
+
+    def _example(self, periods: tuple[int, ...]) -> str | None:
+        period, moduli = lcm(*periods), self._space.moduli
+        if not 2 <= period <= _LONGEST_EXAMPLE:
+            return None
+        step = tuple(m // each % m for m, each in zip(moduli, periods, strict=True))
+        return str(natural_run(self._space, (0,) * len(moduli), step, period))
+
+    def __getitem__(self, periods: tuple[SupportsIndex, ...] | SupportsIndex) -> int:
+        cell, moduli = periods if isinstance(periods, tuple) else (periods,), self._space.moduli
+        if len(cell) != len(moduli) or any(
+            each not in divisors(m) for each, m in zip(cell, moduli, strict=True)
+        ):
+            raise KeyError(periods)
+        return count_of_cell(moduli, [int(each) for each in cell])
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return product(*map(divisors, self._space.moduli))
+
+    def __len__(self) -> int:
+        return prod(len(divisors(modulus)) for modulus in self._space.moduli)
+
+    def __hash__(self) -> int:
+        return hash(self._space.moduli)
+
+    def __reduce__(self) -> tuple[type[PeriodTable], tuple[Space]]:
+        return PeriodTable, (self._space,)
+
+    def __repr__(self) -> str:
+        return f"{self._space.source()}.period_table()"

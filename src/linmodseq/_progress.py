@@ -1,0 +1,26 @@
+"""A progress bar for long work, which short work and redirected output never see."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_DELAY_SECONDS = 1
+
+
+@contextmanager
+def progress(total: int, unit: str, show: bool | None = None) -> Iterator[Callable[[int], object]]:
+    """Give a function to call with each amount done; None shows it to a terminal or notebook."""
+    if show is None:
+        show = sys.stderr.isatty() or "ipykernel" in sys.modules
+    if not show:
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
+    known = total if total < 10**18 else None  # tqdm cannot format the time that more would take
+    with tqdm(
+        total=known, unit=f" {unit}", unit_scale=True, delay=_DELAY_SECONDS, leave=False
+    ) as bar:
+        yield bar.update

@@ -1,0 +1,195 @@
+"""Whole arrays of cards and runs at once.
+
+Cards are ids, as :meth:`~linmodseq.SequenceListing.arrays` gives them, or digits along a last
+axis, with -1 for ``X``. Any array-like of integers will do, and none is changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from linmodseq._errors import LinmodseqError, TooLargeError, quoted, wrong_type
+from linmodseq._limits import MAX_BYTES, check_bytes
+from linmodseq._math import rows as _rows
+from linmodseq._math.arrays import Ints, id_dtype, signed_dtype, split_ids
+from linmodseq._notation import ordinal
+from linmodseq._pack import Pack
+from linmodseq._space import Space
+
+__all__ = ["canonicalize", "count_interpretations", "to_digits", "to_ids"]
+
+# Rows are worked on about this many cards at a time, to stay in the cache.
+_BLOCK_CARDS = 2**16
+_IN_PARTS = "pass fewer rows at a time"
+
+
+def to_digits(pack: Pack, ids: ArrayLike, *, max_bytes: SupportsIndex = MAX_BYTES) -> Ints:
+    """Give each id's digits along a new last axis, in the smallest signed type that holds them.
+
+    >>> batch.to_digits(Pack(7, 2), [20, 48])
+    array([[2, 6],
+           [6, 6]], dtype=int8)
+    """
+    space = _space(pack)
+    space.check_ids_fit()
+    given, dtype = _integers("ids", ids), signed_dtype(max(space.moduli) - 1)
+    check_bytes(given.size * len(space.moduli) * dtype.itemsize, max_bytes, "the digits", _IN_PARTS)
+    flat = given.reshape(-1)
+    out = np.empty((len(flat), len(space.moduli)), dtype)
+    for block in _blocks(len(flat), 1):
+        np.stack(
+            split_ids(_checked_ids(space, flat[block]), space.moduli),
+            axis=-1,
+            out=out[block],
+            casting="unsafe",
+        )
+    return out.reshape((*given.shape, len(space.moduli)))
+
+
+def to_ids(pack: Pack, digits: ArrayLike, *, max_bytes: SupportsIndex = MAX_BYTES) -> Ints:
+    """Give the id of each natural card, in the smallest unsigned type that holds the pack's.
+
+    >>> batch.to_ids(Pack(7, 2), [[2, 6], [6, 6]])
+    array([20, 48], dtype=uint8)
+    """
+    space = _space(pack)
+    space.check_ids_fit()
+    given, dtype = _digits(space, digits), id_dtype(space.moduli)
+    check_bytes(prod(given.shape[:-1]) * dtype.itemsize, max_bytes, "the ids", _IN_PARTS)
+    flat = given.reshape(-1, len(space.moduli))
+    out = np.empty(len(flat), dtype)
+    for block in _blocks(len(flat), 1):
+        ids = np.zeros(len(flat[block]), np.int64)
+        for position, modulus in enumerate(space.moduli):
+            column = _checked_digits(space, position, flat[block, position])
+            if column.min() < 0:
+                raise LinmodseqError("a card with the digit -1 is wild, and a wild card has no id")
+            ids = ids * modulus + column
+        out[block] = ids
+    return out.reshape(given.shape[:-1])
+
+
+def canonicalize(pack: Pack, ids: ArrayLike, *, max_bytes: SupportsIndex = MAX_BYTES) -> Ints:
+    """Give what :meth:`Run.canonical() <linmodseq.Run.canonical>` does for each row of ids.
+
+    The shape is (rows, length), and the result has the type that `to_ids` gives.
+
+    >>> batch.canonicalize(Pack(5, 1), [[3, 2, 1, 0, 4], [4, 4, 0, 1, 1]])
+    array([[0, 1, 2, 3, 4],
+           [1, 1, 0, 4, 4]], dtype=uint8)
+    """
+    space = _space(pack)
+    space.check_ids_fit()
+    given, dtype = _integers("ids", ids), id_dtype(space.moduli)
+    _check_runs("ids", given, "(rows, length)")
+    check_bytes(given.size * dtype.itemsize, max_bytes, "the result", _IN_PARTS)
+    out = np.empty(given.shape, dtype)
+    for block in _blocks(*given.shape):
+        runs = _checked_ids(space, given[block])
+        places = _rows.canonical_places(space.moduli, np.ascontiguousarray(runs.T))
+        out[block] = runs.take(places + np.arange(0, runs.size, runs.shape[1])).T
+    return out
+
+
+def count_interpretations(
+    pack: Pack, digits: ArrayLike, *, max_bytes: SupportsIndex = MAX_BYTES
+) -> NDArray[np.int64]:
+    """Count each run's interpretations, with 0 for an invalid run.
+
+    The shape is (rows, length, positions). A count beyond int64 is a `TooLargeError`.
+
+    >>> batch.count_interpretations(Pack(6, 1), [[[0], [-1], [2]], [[0], [-1], [1]]])
+    array([2, 0])
+    """
+    space = _space(pack)
+    given = _digits(space, digits)
+    _check_runs("digits", given, "(rows, length, positions)")
+    check_bytes(8 * len(given), max_bytes, "the counts", _IN_PARTS)
+    out = np.empty(len(given), np.int64)
+    for block in _blocks(*given.shape[:2]):
+        ways = [
+            _rows.count_ways(modulus, _checked_digits(space, position, given[block, :, position].T))
+            for position, modulus in enumerate(space.moduli)
+        ]
+        out[block] = np.prod(ways, axis=0) if space.size**2 < 2**63 else _product(ways, block.start)
+    return out
+
+
+def _product(ways: list[NDArray[np.int64]], first_row: int) -> NDArray[np.int64]:
+    """Multiply the positions' counts, where the result might overflow."""
+    counts: NDArray[np.int64] = np.all(ways, axis=0).astype(np.int64)
+    for each in ways:
+        too_large = np.flatnonzero(counts > (2**63 - 1) // np.maximum(each, 1))
+        if len(too_large):
+            raise TooLargeError(
+                f"row {first_row + too_large[0]} has more interpretations than int64 holds; "
+                "Run.count_interpretations() is exact at any size"
+            )
+        counts *= each
+    return counts
+
+
+def _blocks(rows: int, length: int) -> Iterator[slice]:
+    stride = max(_BLOCK_CARDS // length, 1)
+    return (slice(top, top + stride) for top in range(0, rows, stride))
+
+
+def _space(pack: Pack) -> Space:
+    if not isinstance(pack, Pack):
+        raise wrong_type("pack", "a Pack (of a combined pack, one of its parts)", pack)
+    return pack._space
+
+
+def _integers(name: str, values: ArrayLike) -> Ints:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise LinmodseqError(f"{name} must have rows of one length, not {quoted(values)}") from None
+    if array.dtype.kind in "iu":
+        return array
+    # numpy makes floats or objects of an empty list, and of Python ints that no one type holds.
+    items = np.asarray(values, object) if isinstance(values, list | tuple | int) else array
+    if not all(
+        isinstance(each, int | np.integer) and type(each) is not bool for each in items.flat
+    ):
+        raise TypeError(f"{name} must be integers, not {array.dtype}: {quoted(values)}")
+    return items
+
+
+def _digits(space: Space, digits: ArrayLike) -> Ints:
+    array = _integers("digits", digits)
+    if array.shape[-1:] != (len(space.moduli),):
+        raise LinmodseqError(
+            f"digits has shape {array.shape}, but for {space.name} its last axis must have "
+            f"length {len(space.moduli)}"
+        )
+    return array
+
+
+def _check_runs(name: str, array: Ints, shape: str) -> None:
+    if array.ndim != shape.count(",") + 1 or array.shape[1] == 0:
+        raise LinmodseqError(
+            f"{name} has shape {array.shape}, but must be {shape}, with at least one card in a row"
+        )
+
+
+def _checked_ids(space: Space, ids: Ints) -> Ints:
+    space.check_id(int(ids.min()))
+    space.check_id(int(ids.max()))
+    return ids.astype(np.min_scalar_type(2 * space.size - 1), order="C")  # room to add two
+
+
+def _checked_digits(space: Space, position: int, digits: Ints) -> Ints:
+    modulus, digits = space.moduli[position], np.ascontiguousarray(digits)
+    for digit in (int(digits.min()), int(digits.max())):
+        if not -1 <= digit < modulus:
+            raise LinmodseqError(
+                f"the digit {quoted(digit)} is out of range: the {ordinal(position)} position of "
+                f"{space.name} has 0 to {modulus - 1}, and -1 for X"
+            )
+    return digits.astype(signed_dtype(modulus), copy=False)
