@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
@@ -99,10 +100,13 @@ class SequenceListing:
             check_bytes(needed, max_bytes, "the sample", "draw fewer, or go through chunks()")
         return [self[place] for place in islice(shuffled_range(self.size, rng), wanted)]
 
-    def arrays(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> dict[int, Ints]:
+    def arrays(
+        self, *, max_bytes: SupportsIndex = MAX_BYTES, threads: SupportsIndex | None = None
+    ) -> dict[int, Ints]:
         """Return the ids of every sequence: for each period, an array with one to a row.
 
-        The type is the smallest unsigned one that holds the pack's ids.
+        The type is the smallest unsigned one that holds the pack's ids. Large arrays are written
+        by a thread for each processor, up to four, or by ``threads``; the result is the same.
 
         >>> Pack(4, 1).sequences().arrays()
         {2: array([[0, 2],
@@ -113,7 +117,8 @@ class SequenceListing:
         cards = sum(family.period * size_of(ranks) for family, ranks in parts)
         needed = cards * id_dtype(self._space.moduli).itemsize
         check_bytes(needed, max_bytes, "the arrays", "use chunks(), or take a slice first")
-        return {family.period: enumeration.to_array(family, ranks) for family, ranks in parts}
+        workers = min(os.cpu_count() or 1, 4) if threads is None else integer("threads", threads, 1)
+        return {array.shape[1]: array for array in enumeration.to_arrays(parts, workers)}
 
     def chunks(
         self, max_cards: SupportsIndex = 1_000_000, *, max_bytes: SupportsIndex = MAX_BYTES

@@ -42,3 +42,12 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     shifts += np.arange(len(shifts))
     return shifts
+
+
+def keep_scratch_memory() -> None:
+    """Let temporary arrays reuse memory, which makes work in blocks up to four times as fast.
+
+    glibc hands freed memory back to the system, to be faulted in again for the next block,
+    until it has once freed something larger. This array is never touched, so it costs nothing.
+    """
+    np.empty(30 * 2**20, np.uint8)

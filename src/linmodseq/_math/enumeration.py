@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from functools import partial
 
 import numpy as np
 
-from linmodseq._math.arrays import Ints, id_dtype
+from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory
 from linmodseq._math.factors import to_number
 from linmodseq._math.pairs import Box
 from linmodseq._math.planning import choose_split
 from linmodseq._math.ranking import Family
+from linmodseq._math.threads import run_all
 from linmodseq._math.writers import LapWriter, TableWriter
 
 Writer = LapWriter | TableWriter
 
 _LEAST_BOX = 2**10
 _MOST_BOX = 2**28
+_TASK_BYTES = 2**24
 
 
 def size_of(ranks: range) -> int:
@@ -34,21 +38,31 @@ def shifted(ranks: range, by: int) -> range:
     return range(ranks.start + by, ranks.stop + by, ranks.step)
 
 
-def to_array(family: Family, ranks: range) -> Ints:
-    """Return the sequences at these ranks, one to a row."""
-    out = _empty(family, len(ranks))
-    top = 0
-    for writer, rows in _writers(family, ranks if ranks.step > 0 else ranks[::-1]):
-        writer.write(rows, out[top : top + len(rows)])
-        top += len(rows)
-    return out if ranks.step > 0 else np.ascontiguousarray(out[::-1])
+def to_arrays(parts: Sequence[tuple[Family, range]], threads: int = 1) -> list[Ints]:
+    """For each family and its ranks, return those sequences, one to a row."""
+    arrays = [_empty(family, len(ranks)) for family, ranks in parts]
+    tasks = (task for part, out in zip(parts, arrays, strict=True) for task in _tasks(*part, out))
+    run_all(tasks, min(threads, sum(array.nbytes for array in arrays) // _TASK_BYTES))
+    return arrays
+
+
+def _tasks(family: Family, ranks: range, out: Ints) -> Iterator[Callable[[], None]]:
+    """Yield calls that fill separate parts of ``out``, and so may run at the same time."""
+    stride = max(_TASK_BYTES // out.strides[0], 1)
+    if ranks.step < 0:
+        ranks, out = ranks[::-1], out[::-1]
+    for writer, rows in _writers(family, ranks):
+        for top in range(0, len(rows), stride):
+            part = rows[top : top + stride]
+            yield partial(copy(writer).write, part, out[: len(part)])
+            out = out[len(part) :]
 
 
 def to_chunks(family: Family, ranks: range, most_rows: int) -> Iterator[Ints]:
-    """Yield the rows of ``to_array``, at most so many at a time."""
+    """Yield the rows of ``to_arrays``, at most so many at a time."""
     if ranks.step < 0:
         for top in range(0, size_of(ranks), most_rows):
-            yield to_array(family, ranks[top : top + most_rows])
+            yield from to_arrays([(family, ranks[top : top + most_rows])])
         return
     for writer, rows in _writers(family, ranks):
         for top in range(0, len(rows), most_rows):
@@ -65,6 +79,7 @@ def _empty(family: Family, rows: int) -> Ints:
 def _writers(family: Family, ranks: range) -> Iterator[tuple[Writer, range]]:
     """Cover ascending ranks with writers, each with the rows wanted from it."""
     moduli, width = family.moduli, len(family.moduli)
+    keep_scratch_memory()
     most = min(max(ranks.stop - ranks.start, _LEAST_BOX), _MOST_BOX)
     while ranks:
         box, low, high = _box_at(family, ranks[0], ranks[-1], most)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linmodseq._math.arrays import Ints, ranges, remainder
+from linmodseq._math.arrays import Ints, id_dtype, ranges, remainder
 from linmodseq._math.ranking import Family, Key
 
 
@@ -37,16 +37,16 @@ class Blocks(NamedTuple):
 
 def match(lead: Pairs, trail: Pairs) -> Blocks:
     """Find the trailing pairs that can follow each leading pair."""
-    column = trail.first - trail.first.min()
+    column = (trail.first - trail.first.min()).astype(np.intp)
     columns = int(column.max()) + 1
     states = max(int(lead.exit.max()), int(trail.entry[-1])) + 1
-    lengths = np.bincount(trail.entry * columns + column, minlength=states * columns)
+    lengths = np.bincount(trail.entry * np.intp(columns) + column, minlength=states * columns)
     # The order is: leading first card, trailing first card, leading second, trailing second.
     changes = (lead.first[1:] != lead.first[:-1]) | (lead.entry[1:] != lead.entry[:-1])
     edges = np.flatnonzero(np.concatenate(([True], changes, [True])))
     sizes = np.repeat(edges[1:] - edges[:-1], columns)
     leads = ranges(np.repeat(edges[:-1], columns), sizes)
-    cells = (lead.exit * columns)[leads]
+    cells = (lead.exit * np.intp(columns))[leads]
     cells += np.repeat(remainder(np.arange(len(sizes)), columns), sizes)
     used = np.flatnonzero((lengths > 0)[cells])
     cells = cells[used]
@@ -55,12 +55,16 @@ def match(lead: Pairs, trail: Pairs) -> Blocks:
 
 def _join(lead: Pairs, trail: Pairs) -> Pairs:
     blocks = match(lead, trail)
-    leads, trails = np.repeat(blocks.lead, blocks.length), ranges(blocks.trail, blocks.length)
+    trails = ranges(blocks.trail, blocks.length)
+
+    def leading(values: Ints) -> Ints:
+        return values[blocks.lead].repeat(blocks.length)
+
     return Pairs(
         lead.cards * trail.cards,
-        lead.entry[leads],
-        (lead.first * trail.cards)[leads] + trail.first[trails],
-        (lead.second * trail.cards)[leads] + trail.second[trails],
+        leading(lead.entry),
+        leading(lead.first * trail.cards) + trail.first[trails],
+        leading(lead.second * trail.cards) + trail.second[trails],
         trail.exit[trails],
     )
 
@@ -114,10 +118,12 @@ class Box:
             keep &= (seconds.start <= second) & (second < seconds.stop)
         kept = np.flatnonzero(keep)
         rows = kept // len(multiples)
+        # Narrow types, as fresh memory costs more than the arithmetic on it.
+        ids = id_dtype(family.moduli)
         return Pairs(
             modulus,
-            entry.take(rows),
-            first.take(rows),
-            second.take(kept),
-            exit_.take(cell.take(kept)),
+            entry.astype(np.int16).take(rows),
+            first.astype(ids).take(rows),
+            second.take(kept).astype(ids),
+            exit_.astype(np.int16).take(cell.take(kept)),
         )

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from linmodseq._math.arrays import Ints, id_dtype
+from linmodseq._math.arrays import Ints, id_dtype, ranges
 from linmodseq._math.laps import write_laps
 from linmodseq._math.pairs import Box, Pairs, match
 
-# Rows are summed this many bytes at a time, so that every pass but the last is in the cache.
-_BLOCK_BYTES = 2**21
+# Blocks are grouped by length within this much of the output, and summed a cacheful at a time.
+_BLOCK_BYTES = 2**24
+_SUM_BYTES = 2**20
+# A length is rare if its blocks have less than this part of the rows.
+_RARE = 32
 
 
 class LapWriter:
@@ -46,7 +49,11 @@ class TableWriter:
         self._tiled, self._tiles = range(0), self._leads
 
     def write(self, rows: range, out: Ints) -> None:
-        if rows.step == 1:
+        if not out.flags.c_contiguous:  # the rows of a reversed listing
+            forwards = np.empty(out.shape, out.dtype)
+            self.write(rows, forwards)
+            out[...] = forwards
+        elif rows.step == 1:
             stride = max(_BLOCK_BYTES // out.strides[0], 1)
             for top in range(0, len(rows), stride):
                 self._write_blocks(rows[top], out[top : top + stride])
@@ -69,27 +76,61 @@ class TableWriter:
         trail = trail + tops - (ends - length)
         length = np.minimum(ends, len(out)) - tops
 
+        lead, trail, tops, length = _fewer_lengths(lead, trail, tops, length)
+
         tiles = self._tiles_for(lead, int(length.max()), len(out))
-        for rows in np.flatnonzero(np.bincount(length)).tolist():
+        for rows in np.flatnonzero(np.bincount(length))[::-1].tolist():
             alike = np.flatnonzero(length == rows)
-            sums = _stretches(self._trails, rows)[trail[alike]]
+            self._add(rows, lead[alike], trail[alike], tops[alike], tiles, out)
+
+    def _add(
+        self, rows: int, lead: Ints, trail: Ints, tops: Ints, tiles: Ints | None, out: Ints
+    ) -> None:
+        """Write blocks that all have the same number of rows."""
+        source, target = _stretches(self._trails, rows), _stretches(out, rows)
+        if tiles is not None:
+            repeated, tile_tops = (
+                _stretches(tiles, rows),
+                (lead - self._tiled.start) * tiles.shape[1],
+            )
+        stride = max(_SUM_BYTES // source.itemsize, 1)
+        for first in range(0, len(tops), stride):
+            some = slice(first, first + stride)
+            sums = source[trail[some]]
             ids = sums.view(out.dtype)
             if tiles is None:
-                ids += _tile(self._leads[lead[alike]], rows).ravel()
+                ids += _tile(self._leads[lead[some]], rows).ravel()
             else:
-                tile_tops = (lead[alike] - self._tiled.start) * tiles.shape[1]
-                ids += _stretches(tiles, rows)[tile_tops].view(out.dtype)
-            _stretches(out, rows)[tops[alike]] = sums
+                ids += repeated[tile_tops[some]].view(out.dtype)
+            target[tops[some]] = sums
 
     def _tiles_for(self, lead: Ints, rows: int, out_rows: int) -> Ints | None:
         """Keep these leading laps repeated, for the next blocks too, unless that is too large."""
         low, high = int(lead.min()), int(lead.max())
         if low not in self._tiled or high not in self._tiled or self._tiles.shape[1] < rows:
-            if (high - low + 1) * rows > 2 * out_rows:
+            if (high - low + 1) * rows > min(
+                2 * out_rows, _BLOCK_BYTES // 4 // self._leads.strides[0]
+            ):
                 return None
             self._tiled = range(low, high + 1)
             self._tiles = _tile(self._leads[low : high + 1], rows)
         return self._tiles
+
+
+def _fewer_lengths(lead: Ints, trail: Ints, tops: Ints, length: Ints) -> tuple[Ints, ...]:
+    """Cover blocks of a rare length with overlapping ones of a power of 4, to save numpy calls."""
+    rows = np.bincount(length) * np.arange(length.max() + 1)
+    rare = np.flatnonzero((rows > 0) & (rows * _RARE < rows.sum()))
+    if len(rare) < 4:
+        return lead, trail, tops, length
+    sizes = np.arange(len(rows))
+    sizes[rare] = 4 ** (np.log2(rare).astype(int) // 2)
+    size = sizes[length]
+    parts = ((np.arange(len(rows)) - 1) // np.maximum(sizes, 1) + 1)[length]
+    block = np.repeat(np.arange(len(length)), parts)
+    size = size[block]
+    offset = np.minimum(ranges(np.zeros_like(parts), parts) * size, length[block] - size)
+    return lead[block], trail[block] + offset, tops[block] + offset, size
 
 
 def _tile(laps: Ints, times: int) -> Ints:
