@@ -1,0 +1,50 @@
+"""The one kind of shape that every picture is made of."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Stroke(NamedTuple):
+    """A path drawn with a round pen, after scaling it and moving its origin to (x, y).
+
+    The path is SVG path data with absolute M, L, C and Z only, and y runs down the page. The pen
+    is scaled with the path. A negative scale turns it upside down.
+    """
+
+    path: str
+    pen: float
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+
+
+def polyline(*points: tuple[float, float]) -> str:
+    return "M" + "L".join(_point(*point) for point in points)
+
+
+def rounded_box(left: float, top: float, right: float, bottom: float, radius: float) -> str:
+    handle = 0.448 * radius  # from the corner, for a Bézier curve closest to a quarter circle
+    corners = (
+        (right, top, (-1, 0), (0, 1)),
+        (right, bottom, (0, -1), (-1, 0)),
+        (left, bottom, (1, 0), (0, -1)),
+        (left, top, (0, 1), (1, 0)),
+    )
+    sides = []
+    for x, y, before, after in corners:
+        steps = ((before, radius), (before, handle), (after, handle), (after, radius))
+        start, *curve = (_point(x + dx * far, y + dy * far) for (dx, dy), far in steps)
+        sides.append(f"{start}C{' '.join(curve)}")
+    return f"M{'L'.join(sides)}Z"
+
+
+def with_turned(strokes: list[Stroke], width: float, height: float) -> list[Stroke]:
+    """Add the same strokes again for someone at the other end of the card."""
+    return strokes + [
+        Stroke(path, pen, width - x, height - y, -scale) for path, pen, x, y, scale in strokes
+    ]
+
+
+def _point(x: float, y: float) -> str:
+    return f"{round(x, 2):g} {round(y, 2):g}"

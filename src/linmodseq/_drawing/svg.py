@@ -1,0 +1,70 @@
+"""Cards as SVG. There are no ids, fonts or style sheets, so any number can share a page."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+from html import escape
+
+from linmodseq._drawing.layout import CORNER_RADIUS, POKER, Label, face
+from linmodseq._drawing.shapes import Stroke
+
+_WIDTH, _HEIGHT = POKER
+_BORDER = 4  # room round a card for its outline
+_PITCH = _WIDTH + 16
+
+
+def card(label: Label, *, marked: bool = False, height: int = 112) -> str:
+    """Draw a card, ``height`` pixels high, in the colour of the text around it."""
+    return _document(_card(label, marked), _title(label, marked), _WIDTH, height)
+
+
+def row(labels: Iterable[Label], *, marked: Container[int] = (), height: int = 112) -> str:
+    """Return HTML for cards that wrap as words do; ``marked`` holds places, from 0 (§6B)."""
+    cards = "".join(
+        card(label, marked=place in marked, height=height) for place, label in enumerate(labels)
+    )
+    return f'<div style="display:flex;flex-wrap:wrap;gap:4px;margin:4px 0">{cards}</div>'
+
+
+def picture(labels: Sequence[Label], *, marked: Container[int] = (), height: int = 140) -> str:
+    """Draw cards for a file of their own, which cannot see the theme: so black on white."""
+    paper = f'<rect width="{_WIDTH}" height="{_HEIGHT}" rx="{CORNER_RADIUS}" fill="#fff"/>'
+    cards = "".join(
+        f'<g transform="translate({place * _PITCH})" color="#111">'
+        f"{paper}{_card(label, place in marked)}</g>"
+        for place, label in enumerate(labels)
+    )
+    title = " ".join(_title(label, place in marked) for place, label in enumerate(labels))
+    return _document(cards, title, (len(labels) - 1) * _PITCH + _WIDTH, height)
+
+
+def _title(label: Label, marked: bool) -> str:
+    return label.text + " (marked)" * marked
+
+
+def _document(body: str, title: str, width: int, pixels_high: int) -> str:
+    wide, high = width + 2 * _BORDER, _HEIGHT + 2 * _BORDER
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" '
+        f'width="{round(pixels_high * wide / high)}" height="{pixels_high}" '
+        f'viewBox="{-_BORDER} {-_BORDER} {wide} {high}"><title>{escape(title)}</title>{body}</svg>'
+    )
+
+
+def _card(label: Label, marked: bool) -> str:
+    edge = (
+        'stroke-width="7" fill="currentColor" fill-opacity=".14"'
+        if marked
+        else 'stroke-width="2.4" stroke-opacity=".5"'
+    )
+    return (
+        '<g fill="none" stroke="currentColor" stroke-linecap="round" stroke-linejoin="round">'
+        f'<rect width="{_WIDTH}" height="{_HEIGHT}" rx="{CORNER_RADIUS}" {edge}/>'
+        f"{''.join(map(_path, face(label, _WIDTH, _HEIGHT)))}</g>"
+    )
+
+
+def _path(stroke: Stroke) -> str:
+    path, pen, x, y, scale = stroke
+    matrix = f"{scale:.3g} 0 0 {scale:.3g} {x:.4g} {y:.4g}"
+    return f'<path transform="matrix({matrix})" stroke-width="{pen:.3g}" d="{path}"/>'
