@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from linmodseq import __version__
-from linmodseq._cli import cards
+from linmodseq._cli import cards, printing
 from linmodseq._errors import LinmodseqError
 
 
@@ -24,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"linmodseq {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     cards.add_commands(commands.add_parser)
+    printing.add_commands(commands.add_parser)
     try:
         options = parser.parse_args(arguments)
         options.command(options)

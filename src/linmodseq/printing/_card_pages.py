@@ -1,0 +1,90 @@
+"""Cards set edge to edge on pages, so that one cut parts two of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
+
+from linmodseq._drawing import layout
+from linmodseq._drawing.shapes import Stroke, polyline
+from linmodseq._progress import progress
+from linmodseq.printing._canvas import Canvas, font_width
+
+TEXT_MARGIN = 48
+
+_UNPRINTABLE = 18  # the quarter of an inch at the edge that a home printer may not reach
+_MARK_GAP, _MARK_END = 2, 9
+_HAIRLINE = 0.4
+_HEADING_SIZE = 7
+
+
+def draw_cards(
+    canvas: Canvas, labels: Sequence[layout.Label], card: tuple[int, int], title: str, backs: bool
+) -> None:
+    grid = max(_Grid(canvas, card, False), _Grid(canvas, card, True), key=lambda each: each.size)
+    back = layout.back(*card)
+    edge = [Stroke(layout.outline(*card), _HAIRLINE)]
+    pages = ceil(len(labels) / grid.size)
+    with progress(len(labels), "cards") as done:
+        for page in range(pages):
+            batch = labels[page * grid.size : (page + 1) * grid.size]
+            cells = [divmod(place, grid.columns) for place in range(len(batch))]
+            with canvas.page():
+                draw_heading(canvas, title, f"sheet {page + 1} of {pages}")
+                canvas.draw(grid.crop_marks(cells))
+                for label, cell in zip(batch, cells, strict=True):
+                    with grid.card_at(*cell):
+                        canvas.draw(edge, grey=0.75)
+                        canvas.draw(layout.face(label, *card))
+                        canvas.hidden_text(label.text, card[0] / 4, 60, card[0] / 2, 30)
+            if backs:
+                # No edges or marks: the two sides never line up exactly, and cuts follow the faces.
+                with canvas.page():
+                    for row, column in cells:
+                        with grid.card_at(row, grid.columns - 1 - column):
+                            canvas.draw(back)
+            done(len(batch))
+
+
+def draw_heading(canvas: Canvas, title: str, note: str) -> None:
+    """Head a page, above any crop marks; a wide title is set smaller."""
+    left, baseline = TEXT_MARGIN, _UNPRINTABLE + _HEADING_SIZE - 0.5
+    note_left = canvas.width - left - font_width(note, _HEADING_SIZE)
+    room = note_left - left - 12
+    canvas.text(title, left, baseline, room / max(font_width(title, 1), room / _HEADING_SIZE))
+    canvas.text(note, note_left, baseline, _HEADING_SIZE)
+
+
+class _Grid:
+    """As many cells as leave room for crop marks, centred so that the backs fall behind them."""
+
+    def __init__(self, canvas: Canvas, card: tuple[int, int], sideways: bool) -> None:
+        self._canvas, self._sideways = canvas, sideways
+        self._width, self._height = card[::-1] if sideways else card
+        margins = 2 * (_UNPRINTABLE + _MARK_END)
+        self.columns = int((canvas.width - margins) // self._width)
+        rows = int((canvas.height - margins) // self._height)
+        self.size = self.columns * rows
+        self._left = (canvas.width - self.columns * self._width) / 2
+        self._top = (canvas.height - rows * self._height) / 2
+
+    @contextmanager
+    def card_at(self, row: int, column: int) -> Iterator[None]:
+        x, y = self._left + column * self._width, self._top + row * self._height
+        if self._sideways:
+            y += self._height
+        with self._canvas.moved(x, y, degrees=-90 if self._sideways else 0):
+            yield
+
+    def crop_marks(self, cells: Sequence[tuple[int, int]]) -> list[Stroke]:
+        """Mark both ends of every cut, just outside the cells in use."""
+        rows, columns = (max(places) + 1 for places in zip(*cells, strict=True))
+        xs = [self._left + column * self._width for column in range(columns + 1)]
+        ys = [self._top + row * self._height for row in range(rows + 1)]
+        marks = []
+        for end, outwards in ((0, -1), (-1, 1)):
+            near, far = outwards * _MARK_GAP, outwards * _MARK_END
+            marks += [polyline((x, ys[end] + near), (x, ys[end] + far)) for x in xs]
+            marks += [polyline((xs[end] + near, y), (xs[end] + far, y)) for y in ys]
+        return [Stroke(mark, _HAIRLINE) for mark in marks]

@@ -1,0 +1,67 @@
+"""What every kind of printing makes sure of before it writes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from linmodseq._combined import CombinedPack, parts_of
+from linmodseq._drawing.layout import Label, check_legible
+from linmodseq._errors import LinmodseqError, TooLargeError, counted, quoted, shortened, wrong_type
+from linmodseq._files import as_path
+from linmodseq._labels import label_of
+from linmodseq._pack import Pack
+
+T = TypeVar("T")
+
+MAX_CARDS = 10_000
+
+
+def require_extra() -> None:
+    try:
+        for module in ("reportlab", "pypdfium2", "PIL"):
+            import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"printing needs the extra 'print' ({error}); in linmodseq's source folder, run: "
+            'pip install ".[print]"'
+        ) from error
+
+
+def labels_to_print(pack: Pack | CombinedPack) -> list[Label]:
+    """Label every card of a pack, with its copies and wild cards."""
+    for part in parts_of(pack):
+        check_legible(label_of(part.card_from_id(0)))
+    if pack.size > MAX_CARDS:
+        raise TooLargeError(
+            f"{shortened(str(pack))} has {counted(pack.size, 'card')}, but at most "
+            f"{MAX_CARDS:,} can be printed; choose a smaller pack"
+        )
+    return [label_of(card) for card in pack]
+
+
+def as_folder(folder: str | os.PathLike[str]) -> Path:
+    path = as_path("folder", folder)
+    if path.is_file():
+        raise LinmodseqError(f"{path} is a file, but the images need a folder")
+    return path
+
+
+def chosen(name: str, value: str, choices: Mapping[str, T]) -> T:
+    """Look up an option by its name, in either letter case."""
+    expected = " or ".join(map(repr, choices))
+    if not isinstance(value, str):
+        raise wrong_type(name, expected, value)
+    for key, choice in choices.items():
+        if key.lower() == value.lower():
+            return choice
+    raise LinmodseqError(f"{name} must be {expected}, not {quoted(value)}")
+
+
+def check_flags(**flags: bool) -> None:
+    for name, value in flags.items():
+        if not isinstance(value, bool):
+            raise wrong_type(name, "True or False", value)

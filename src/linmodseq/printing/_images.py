@@ -1,0 +1,106 @@
+"""An image for each card, as card shops want them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from numbers import Real
+from pathlib import Path
+from typing import SupportsIndex
+
+from linmodseq._combined import CombinedPack
+from linmodseq._drawing.layout import Label
+from linmodseq._errors import LinmodseqError, quoted, wrong_type
+from linmodseq._limits import in_order, integer
+from linmodseq._pack import Pack
+from linmodseq._progress import progress
+from linmodseq.printing._checks import (
+    as_folder,
+    check_flags,
+    chosen,
+    labels_to_print,
+    require_extra,
+)
+
+_BLEEDS = {"makeplayingcards": 36, "thegamecrafter": 37.5}
+_POKER_PIXELS = (750, 1050)
+_MIN_CARD_PIXELS = 150
+_MAX_PIXELS = 6000
+_MAX_BLEED = 600
+
+
+def images(
+    pack: Pack | CombinedPack,
+    folder: str | os.PathLike[str],
+    *,
+    shop: str = "makeplayingcards",
+    size: Iterable[SupportsIndex] | None = None,
+    bleed: float | None = None,
+    backs: bool = False,
+) -> list[Path]:
+    """Write a PNG at 300 dpi for each card, and return their paths in the pack's order.
+
+    The shops' sizes are second-hand: check them against the shop's template before you order.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from linmodseq import printing
+    >>> with TemporaryDirectory() as folder:
+    ...     [path.name for path in printing.images(Pack(2, 2), folder, backs=True)]
+    ['1-00.png', '2-01.png', '3-10.png', '4-11.png', 'back.png']
+
+    Args:
+        pack: the cards, at most 10,000.
+        folder: where the images go; files of other names are left alone.
+        shop: ``"makeplayingcards"`` (822 by 1122 pixels) or ``"thegamecrafter"`` (825 by 1125).
+        size: the width and height of the whole image in pixels, bleed included; if not given,
+            those of a poker card and its bleed.
+        bleed: the pixels to be cut off each edge; if not given, the shop's.
+        backs: add ``back.png``, the one back of all the cards.
+    """
+    labels = labels_to_print(pack)
+    target = as_folder(folder)
+    shop_bleed = chosen("shop", shop, _BLEEDS)
+    cut = shop_bleed if bleed is None else _checked_bleed(bleed)
+    pixels = _checked_size(size, cut)
+    check_flags(backs=backs)
+    require_extra()
+    from linmodseq.printing._raster import card_image, save_png
+
+    figures = len(str(len(labels)))
+    files: dict[Path, Label | None] = {
+        target / f"{number:0{figures}}-{label.text}.png": label
+        for number, label in enumerate(labels, 1)
+    }
+    if backs:
+        files[target / "back.png"] = None
+    with progress(len(files), "cards") as done:
+        for path, label in files.items():
+            save_png(card_image(label, pixels, cut), path)
+            done(1)
+    return list(files)
+
+
+def _checked_bleed(bleed: object) -> float:
+    if isinstance(bleed, bool) or not isinstance(bleed, Real):
+        raise wrong_type("bleed", "a number of pixels", bleed)
+    if bleed < 0 or not bleed <= _MAX_BLEED:
+        raise LinmodseqError(f"bleed must be from 0 to {_MAX_BLEED} pixels, not {quoted(bleed)}")
+    if 0 < float(bleed) < 1:
+        raise LinmodseqError(f"bleed is in pixels, 300 to the inch, so {bleed} would not show")
+    return float(bleed)
+
+
+def _checked_size(size: Iterable[SupportsIndex] | None, bleed: float) -> tuple[int, int]:
+    if size is None:
+        size = [pixels + round(2 * bleed) for pixels in _POKER_PIXELS]
+    expected = "a width and a height in pixels, such as (822, 1122)"
+    sides = in_order("size", size, expected, 2)
+    if len(sides) != 2:
+        raise LinmodseqError(f"size must be {expected}, not {quoted(size)}")
+    width, height = (integer("each side of size, in pixels,", n, 1, _MAX_PIXELS) for n in sides)
+    if min(width, height) - 2 * bleed < _MIN_CARD_PIXELS:
+        raise LinmodseqError(
+            f"size {width} by {height} with a bleed of {bleed:g} leaves too little to read; a "
+            f"card needs at least {_MIN_CARD_PIXELS} pixels each way inside its bleed"
+        )
+    return width, height

@@ -1,0 +1,41 @@
+"""One card as pixels, drawn by way of a PDF page. It imports the extra, so import it late."""
+
+from __future__ import annotations
+
+from io import BytesIO
+from pathlib import Path
+
+import pypdfium2  # type: ignore[import-untyped]
+from PIL import Image
+
+from linmodseq._drawing import layout
+from linmodseq._files import replacing
+from linmodseq.printing._canvas import Canvas
+
+
+def card_image(label: layout.Label | None, size: tuple[int, int], bleed: float = 0) -> Image.Image:
+    """Draw a face, or with None the back, to fill an RGB image but for ``bleed`` all round."""
+    width, height = (pixels - 2 * bleed for pixels in size)
+    # The layout stretches to any card that is at least as large as a bridge card.
+    scale = min(width / layout.BRIDGE[0], height / layout.BRIDGE[1])
+    card = (width / scale, height / scale)
+    file = BytesIO()
+    canvas = Canvas(file, *size)  # a point for each pixel, so that nothing is rounded
+    with canvas.page(), canvas.moved(bleed, bleed, scale):
+        canvas.draw(layout.back(*card) if label is None else layout.face(label, *card))
+    canvas.save()
+    document = pypdfium2.PdfDocument(file.getvalue())
+    try:
+        image: Image.Image = document[0].render().to_pil().convert("RGB")
+    finally:
+        document.close()
+    return image
+
+
+def blank_image(width: int, height: int) -> Image.Image:
+    return Image.new("RGB", (width, height), "white")
+
+
+def save_png(image: Image.Image, path: Path) -> None:
+    with replacing(path) as file:
+        image.save(file, "PNG", dpi=(300, 300))
