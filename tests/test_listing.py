@@ -97,9 +97,12 @@ def test_every_plan_writes_the_same_rows(case, split, box, block):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(enumeration, "choose_split", lambda *_: (min(split, len(of)) or None, True))
         patch.setattr(enumeration, "_MOST_BOX", box)
-        patch.setattr(writers, "_BLOCK_BYTES", block)
+        patch.setattr(enumeration, "_TASK_BYTES", block)
+        patch.setattr(writers, "_SUM_BYTES", block // 4)
+        patch.setattr(writers, "_LEAST_BYTES", box)
+        patch.setattr(laps, "_LONG_ROW", 10)
         patch.setattr(laps, "_BLOCK", block)
-        assert rows(listing.arrays().values()) == id_rows(of, expected)
+        assert rows(listing.arrays(threads=box % 3 + 1).values()) == id_rows(of, expected)
 
 
 @given(huge_moduli(), st.data())

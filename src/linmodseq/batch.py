@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from linmodseq._errors import LinmodseqError, TooLargeError, quoted, wrong_type
 from linmodseq._limits import MAX_BYTES, check_bytes
 from linmodseq._math import rows as _rows
-from linmodseq._math.arrays import Ints, id_dtype, signed_dtype, split_ids
+from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory, signed_dtype, split_ids
 from linmodseq._notation import ordinal
 from linmodseq._pack import Pack
 from linmodseq._space import Space
@@ -135,6 +135,7 @@ def _product(ways: list[NDArray[np.int64]], first_row: int) -> NDArray[np.int64]
 
 
 def _blocks(rows: int, length: int) -> Iterator[slice]:
+    keep_scratch_memory(rows * length)
     stride = max(_BLOCK_CARDS // length, 1)
     return (slice(top, top + stride) for top in range(0, rows, stride))
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import prod
 from typing import Any, TypeAlias
 
@@ -44,10 +45,24 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return shifts
 
 
-def keep_scratch_memory() -> None:
-    """Let temporary arrays reuse memory, which makes work in blocks up to four times as fast.
+def changes(values: Ints) -> Ints:
+    """Return where each stretch of equal values starts, and the end of the last."""
+    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True])))
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """Keep numpy from copying rows of a broadcast into its buffer, which here only costs time."""
+    with np.errstate():  # restores the buffer's size, and only this thread sees the change
+        np.setbufsize(64)
+        yield
+
+
+def keep_scratch_memory(cards: int) -> None:
+    """Let temporary arrays reuse memory, which makes large work up to four times as fast.
 
     glibc hands freed memory back to the system, to be faulted in again for the next block,
     until it has once freed something larger. This array is never touched, so it costs nothing.
     """
-    np.empty(30 * 2**20, np.uint8)
+    if cards >= 2**20:
+        np.empty(2**24, np.uint8)

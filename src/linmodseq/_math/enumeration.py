@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from functools import partial
 
 import numpy as np
@@ -54,7 +53,7 @@ def _tasks(family: Family, ranks: range, out: Ints) -> Iterator[Callable[[], Non
     for writer, rows in _writers(family, ranks):
         for top in range(0, len(rows), stride):
             part = rows[top : top + stride]
-            yield partial(copy(writer).write, part, out[: len(part)])
+            yield partial(writer.write, part, out[: len(part)])
             out = out[len(part) :]
 
 
@@ -79,7 +78,7 @@ def _empty(family: Family, rows: int) -> Ints:
 def _writers(family: Family, ranks: range) -> Iterator[tuple[Writer, range]]:
     """Cover ascending ranks with writers, each with the rows wanted from it."""
     moduli, width = family.moduli, len(family.moduli)
-    keep_scratch_memory()
+    keep_scratch_memory(size_of(ranks) * family.period)
     most = min(max(ranks.stop - ranks.start, _LEAST_BOX), _MOST_BOX)
     while ranks:
         box, low, high = _box_at(family, ranks[0], ranks[-1], most)

@@ -1,71 +1,77 @@
-"""Whole laps as rows of ids, from their first two cards."""
+"""Whole laps as rows of ids, from their first two cards, with no division in the inner loops.
+
+Digits lie along a first axis, each times its place value, so that an id is just their sum.
+``wraps`` holds each modulus times that place value.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from math import prod
+from math import isqrt, prod
 
 import numpy as np
 
-from linmodseq._math.arrays import Ints, split_ids
+from linmodseq._math.arrays import Ints, split_ids, unbuffered
 from linmodseq._math.factors import place_values
 
 # Digits are worked on this many at a time, so that they stay in the cache between passes.
-_BLOCK = 2**20
-# numpy is fast only along a long axis, so rows shorter than this are worked on as columns.
-_LONG_ROW = 400
-# numpy copies rows shorter than its buffer into that buffer first, which here only costs time.
-_BUFFER = 256
+_BLOCK = 2**19
+_LONG_ROW = 128
 
 
 def write_laps(moduli: Sequence[int], first: Ints, second: Ints, out: Ints) -> None:
     """Fill each row of ``out`` with the ids of the run that begins with these two cards."""
-    # A digit is kept times its place value, so that an id is just the sum of its digits.
     dtype = np.min_scalar_type(2 * prod(moduli) - 1)
-    weights = np.array(place_values(moduli), dtype)[:, None, None]
-    wraps = np.array(moduli, dtype)[:, None, None] * weights
-    columns = min(out.shape[1], max(_BLOCK // len(moduli), 1))
-    rows = max(_BLOCK // (len(moduli) * columns), 1)
-    with np.errstate():
-        np.setbufsize(_BUFFER)
-        for top in range(0, len(out), rows):
-            starts, seconds = (
-                np.array(split_ids(ids[top : top + rows, None].astype(dtype), moduli)) * weights
-                for ids in (first, second)
-            )
-            steps = seconds + wraps - starts
-            _reduce(steps, wraps, steps)
-            for left in range(0, out.shape[1], columns):
-                block = out[top : top + rows, left : left + columns]
-                starts = _write_block(starts, steps, wraps, block)
+    weights = np.array(place_values(moduli), dtype)[:, None]
+    wraps = np.array(moduli, dtype)[:, None] * weights
+    length = out.shape[1]
+    head = length if length < _LONG_ROW else 3 * isqrt(length)
+    rows = max(_BLOCK // (len(moduli) * head), 1)
+    for top in range(0, len(out), rows):
+        starts, seconds = (
+            np.array(split_ids(ids[top : top + rows].astype(dtype), moduli)) * weights
+            for ids in (first, second)
+        )
+        steps = _reduced(seconds + wraps - starts, wraps)
+        if head == length:
+            out[top : top + rows] = _walk(starts, steps, wraps, length).sum(axis=1, dtype=dtype).T
+            continue
+        # A long row is its head again and again, moved on by a leap each time.
+        heads = _walk(starts, steps, wraps, head + 1)
+        leap = _reduced(heads[-1] + wraps - starts, wraps)
+        leaps = _walk(np.zeros_like(leap), leap, wraps, -(-length // head))
+        _write_long(heads[:-1], leaps, wraps, out[top : top + rows])
 
 
-def _write_block(starts: Ints, steps: Ints, wraps: Ints, out: Ints) -> Ints:
-    """Double the finished columns again and again, and return the digits that come next."""
-    (rows, columns), width, dtype = out.shape, len(wraps), wraps.dtype
-    in_place = width == 1 and dtype == out.dtype and columns >= _LONG_ROW
-    if in_place:
-        digits = out[None]
-    elif columns >= min(rows, _LONG_ROW):
-        digits = np.empty((width, rows, columns), dtype)
-    else:
-        digits = np.empty((width, columns, rows), dtype).swapaxes(1, 2)
-
-    digits[:, :, :1] = starts
-    done, jump = 1, steps.copy()
-    while done < columns:
-        new = min(done, columns - done)
-        _reduce(digits[:, :, :new] + jump, wraps, digits[:, :, done : done + new])
-        _reduce(jump + jump, wraps, jump)
+def _walk(starts: Ints, steps: Ints, wraps: Ints, length: int) -> Ints:
+    """Return digits of shape (length, positions, rows), doubling those finished each time."""
+    digits = np.empty((length, *starts.shape), starts.dtype)
+    digits[0], done = starts, 1
+    while done < length:
+        new = min(done, length - done)
+        _reduced(digits[:new] + steps, wraps, digits[done : done + new])
+        steps = _reduced(steps + steps, wraps)
         done += new
-    if not in_place:
-        out[...] = reduce(np.add, digits)
-    following = digits[:, :, -1:] + steps
-    _reduce(following, wraps, following)
-    return following
+    return digits
 
 
-def _reduce(sums: Ints, wraps: Ints, out: Ints) -> None:
+def _write_long(heads: Ints, leaps: Ints, wraps: Ints, out: Ints) -> None:
+    head, width, _ = heads.shape
+    heads, leaps = (np.ascontiguousarray(each.transpose(1, 2, 0)) for each in (heads, leaps))
+    repeats = min(max(_BLOCK // (width * head), 1), leaps.shape[2])
+    rows = max(_BLOCK // (width * head * repeats), 1)
+    for top in range(0, len(out), rows):
+        some = slice(top, top + rows)
+        for left in range(0, leaps.shape[2], repeats):
+            block = out[some, left * head : (left + repeats) * head]
+            with unbuffered():
+                sums = heads[:, some, None] + leaps[:, some, left : left + repeats, None]
+                digits = _reduced(sums.reshape(width, -1), wraps).reshape(width, len(block), -1)
+            block[...] = reduce(np.add, digits)[:, : block.shape[1]]
+
+
+def _reduced(sums: Ints, wraps: Ints, out: Ints | None = None) -> Ints:
     """Subtract the modulus where it fits; elsewhere the unsigned difference is the larger."""
-    np.minimum(sums, sums - wraps, out=out)
+    result: Ints = np.minimum(sums, sums - wraps, out=sums if out is None else out)
+    return result

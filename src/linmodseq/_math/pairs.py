@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linmodseq._math.arrays import Ints, id_dtype, ranges, remainder
+from linmodseq._math.arrays import Ints, changes, id_dtype, ranges, remainder
 from linmodseq._math.ranking import Family, Key
 
 
@@ -42,8 +42,7 @@ def match(lead: Pairs, trail: Pairs) -> Blocks:
     states = max(int(lead.exit.max()), int(trail.entry[-1])) + 1
     lengths = np.bincount(trail.entry * np.intp(columns) + column, minlength=states * columns)
     # The order is: leading first card, trailing first card, leading second, trailing second.
-    changes = (lead.first[1:] != lead.first[:-1]) | (lead.entry[1:] != lead.entry[:-1])
-    edges = np.flatnonzero(np.concatenate(([True], changes, [True])))
+    edges = changes(lead.entry * np.intp(lead.cards) + lead.first.astype(np.intp))
     sizes = np.repeat(edges[1:] - edges[:-1], columns)
     leads = ranges(np.repeat(edges[:-1], columns), sizes)
     cells = (lead.exit * np.intp(columns))[leads]

@@ -17,6 +17,7 @@ _BLOCK = 60
 _GRID_CELL = 15
 _DIGIT = 0.7
 _TABLE_CARD = 0.5
+_TILE_CARD = 2
 # Preparation is held in memory, so bounding its time bounds that too.
 _MOST_PREPARATION = 40_000_000
 
@@ -54,10 +55,11 @@ def choose_split(box: Box, rows: int) -> tuple[int | None, bool]:
         leads, trails = sum(leading[split].values()), sum(trailing[split].values())
         starts = prod(map(len, box.firsts[split:]))
         blocks = sum(n * min(starts, trailing[split][state]) for state, n in leading[split].items())
+        longest = prod(map(min, family.cycles[split:], map(len, box.seconds[split:])))
         preparation = (
             common
             + _TABLES
-            + leads * (_PAIR + split * period * _DIGIT)
+            + leads * (_PAIR + split * period * _DIGIT + longest * period * _TILE_CARD)
             + trails * (_PAIR + (width - split) * period * _DIGIT)
             + (leads + len(box.states[split])) * starts * _GRID_CELL
             + blocks * _BLOCK

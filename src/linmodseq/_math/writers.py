@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import numpy as np
+from typing import NamedTuple
 
-from linmodseq._math.arrays import Ints, id_dtype, ranges
+import numpy as np
+from numpy.typing import NDArray
+
+from linmodseq._math.arrays import Ints, changes, id_dtype, ranges, unbuffered
 from linmodseq._math.laps import write_laps
 from linmodseq._math.pairs import Box, Pairs, match
 
-# Blocks are grouped by length within this much of the output, and summed a cacheful at a time.
-_BLOCK_BYTES = 2**24
+# Sums are made this much at a time, so that they are still in the cache to be copied out.
 _SUM_BYTES = 2**20
-# A length is rare if its blocks have less than this part of the rows.
-_RARE = 32
+# Less work than this is not worth a numpy call of its own.
+_LEAST_BYTES = 2**16
 
 
 class LapWriter:
@@ -24,6 +26,18 @@ class LapWriter:
     def write(self, rows: range, out: Ints) -> None:
         chosen = slice(rows.start, rows.stop, rows.step)
         write_laps(self._moduli, self._first[chosen], self._second[chosen], out)
+
+
+class _Placed(NamedTuple):
+    """Blocks, each with the row of the output at which it goes."""
+
+    lead: Ints
+    trail: Ints
+    length: Ints
+    top: Ints
+
+    def only(self, chosen: Ints) -> _Placed:
+        return _Placed(*(each[chosen] for each in self))
 
 
 class TableWriter:
@@ -42,111 +56,115 @@ class TableWriter:
             write_laps(moduli_here, pairs.first, pairs.second, laps)
             return laps
 
-        self._leads = table(moduli[:split], lead) * trail.cards
-        self._trails = table(moduli[split:], trail)
         self._blocks = match(lead, trail)
         self._ends = np.cumsum(self._blocks.length)
-        self._tiled, self._tiles = range(0), self._leads
+        self._trails = table(moduli[split:], trail)
+        longest = int(self._blocks.length.max())
+        self._leads = _tile(table(moduli[:split], lead) * trail.cards, longest)
 
     def write(self, rows: range, out: Ints) -> None:
-        if not out.flags.c_contiguous:  # the rows of a reversed listing
-            forwards = np.empty(out.shape, out.dtype)
-            self.write(rows, forwards)
-            out[...] = forwards
-        elif rows.step == 1:
-            stride = max(_BLOCK_BYTES // out.strides[0], 1)
-            for top in range(0, len(rows), stride):
-                self._write_blocks(rows[top], out[top : top + stride])
-        else:
+        if rows.step > 1:
             chosen = np.arange(rows.start, rows.stop, rows.step)
             block = np.searchsorted(self._ends, chosen, side="right")
             lead, trail, length = (each[block] for each in self._blocks)
-            np.add(
-                self._leads[lead],
-                self._trails[trail + length - self._ends[block] + chosen],
-                out=out,
-            )
+            trail += chosen - (self._ends[block] - length)
+            np.add(self._leads[lead, 0], self._trails[trail], out=out)
+        elif out.flags.c_contiguous:
+            self._write_singly(self._write_grids(self._place(rows), out), out)
+        else:  # the rows of a reversed listing
+            forwards = np.empty(out.shape, out.dtype)
+            self.write(rows, forwards)
+            out[...] = forwards
 
-    def _write_blocks(self, start: int, out: Ints) -> None:
-        low, high = np.searchsorted(self._ends, [start, start + len(out) - 1], side="right")
+    def _place(self, rows: range) -> _Placed:
+        """Find the blocks of these rows, with the first and last cut to fit."""
+        low, high = self._ends.searchsorted([rows[0], rows[-1]], side="right")
         lead, trail, length = (each[low : high + 1] for each in self._blocks)
-        # The first and last blocks are cut to fit.
-        ends = self._ends[low : high + 1] - start
-        tops = np.maximum(ends - length, 0)
-        trail = trail + tops - (ends - length)
-        length = np.minimum(ends, len(out)) - tops
+        top = self._ends[low : high + 1] - length - rows[0]
+        trail, length = trail.copy(), length.copy()
+        length[-1] = len(rows) - top[-1]
+        trail[0], length[0], top[0] = trail[0] - top[0], length[0] + top[0], 0
+        return _Placed(lead, trail, length, top)
 
-        lead, trail, tops, length = _fewer_lengths(lead, trail, tops, length)
+    def _write_grids(self, blocks: _Placed, out: Ints) -> _Placed:
+        """Write where some leading laps meet each of several full blocks, and return the rest.
 
-        tiles = self._tiles_for(lead, int(length.max()), len(out))
-        for rows in np.flatnonzero(np.bincount(length))[::-1].tolist():
-            alike = np.flatnonzero(length == rows)
-            self._add(rows, lead[alike], trail[alike], tops[alike], tiles, out)
+        One broadcast sum does a whole grid, which saves gathering either of its sides.
+        """
+        rows = int(blocks.length.max())
+        block_bytes, full = rows * out.strides[0], np.flatnonzero(blocks.length == rows)
+        # A line is the leading laps that meet one block; a grid is equal lines, one after another.
+        lines = changes(blocks.trail[full])
+        widths = lines[1:] - lines[:-1]
+        grids = changes(blocks.lead[full[lines[:-1]]] * (len(full) + 1) + widths)
+        edges = lines[grids]
+        left = np.ones(len(blocks.top), bool)
+        source = _stretches(self._trails, rows)
+        for grid in np.flatnonzero((edges[1:] - edges[:-1]) * block_bytes >= _LEAST_BYTES):
+            cells = full[edges[grid] : edges[grid + 1]].reshape(-1, widths[grids[grid]])
+            leads = self._leads[blocks.lead[cells[0]], :rows].reshape(cells.shape[1], -1)
+            trails = source[blocks.trail[cells[:, :1]]].view(out.dtype).reshape(len(cells), 1, -1)
+            tops, stride = blocks.top[cells], max(_SUM_BYTES // leads.nbytes, 1)
+            with unbuffered():
+                for line in range(0, len(cells), stride):
+                    sums = trails[line : line + stride] + leads
+                    _scatter(sums, rows, tops[line : line + stride], out)
+            left[cells] = False
+        return blocks.only(np.flatnonzero(left))
 
-    def _add(
-        self, rows: int, lead: Ints, trail: Ints, tops: Ints, tiles: Ints | None, out: Ints
-    ) -> None:
-        """Write blocks that all have the same number of rows."""
-        source, target = _stretches(self._trails, rows), _stretches(out, rows)
-        if tiles is not None:
-            repeated, tile_tops = (
-                _stretches(tiles, rows),
-                (lead - self._tiled.start) * tiles.shape[1],
-            )
-        stride = max(_SUM_BYTES // source.itemsize, 1)
-        for first in range(0, len(tops), stride):
-            some = slice(first, first + stride)
-            sums = source[trail[some]]
-            ids = sums.view(out.dtype)
-            if tiles is None:
-                ids += _tile(self._leads[lead[some]], rows).ravel()
-            else:
-                ids += repeated[tile_tops[some]].view(out.dtype)
-            target[tops[some]] = sums
-
-    def _tiles_for(self, lead: Ints, rows: int, out_rows: int) -> Ints | None:
-        """Keep these leading laps repeated, for the next blocks too, unless that is too large."""
-        low, high = int(lead.min()), int(lead.max())
-        if low not in self._tiled or high not in self._tiled or self._tiles.shape[1] < rows:
-            if (high - low + 1) * rows > min(
-                2 * out_rows, _BLOCK_BYTES // 4 // self._leads.strides[0]
-            ):
-                return None
-            self._tiled = range(low, high + 1)
-            self._tiles = _tile(self._leads[low : high + 1], rows)
-        return self._tiles
+    def _write_singly(self, blocks: _Placed, out: Ints) -> None:
+        """Write any blocks, those of one length together."""
+        blocks = _fewer_lengths(blocks, _LEAST_BYTES // out.strides[0])
+        for rows in np.flatnonzero(np.bincount(blocks.length)).tolist():
+            lead, trail, _, top = blocks.only(np.flatnonzero(blocks.length == rows))
+            lead *= self._leads.shape[1]
+            leads, trails = _stretches(self._leads, rows), _stretches(self._trails, rows)
+            stride = max(_SUM_BYTES // leads.itemsize, 1)
+            for first in range(0, len(top), stride):
+                some = slice(first, first + stride)
+                sums = trails[trail[some]].view(out.dtype)
+                sums += leads[lead[some]].view(out.dtype)
+                _scatter(sums, rows, top[some], out)
 
 
-def _fewer_lengths(lead: Ints, trail: Ints, tops: Ints, length: Ints) -> tuple[Ints, ...]:
+def _fewer_lengths(blocks: _Placed, least_rows: int) -> _Placed:
     """Cover blocks of a rare length with overlapping ones of a power of 4, to save numpy calls."""
-    rows = np.bincount(length) * np.arange(length.max() + 1)
-    rare = np.flatnonzero((rows > 0) & (rows * _RARE < rows.sum()))
-    if len(rare) < 4:
-        return lead, trail, tops, length
-    sizes = np.arange(len(rows))
+    counts = np.bincount(blocks.length)
+    sizes = np.arange(len(counts))
+    rare = np.flatnonzero((counts > 0) & (counts * sizes < 4 * least_rows))
+    if len(rare) < 6:
+        return blocks
     sizes[rare] = 4 ** (np.log2(rare).astype(int) // 2)
+    parts = -(-blocks.length // sizes[blocks.length])
+    lead, trail, length, top = (each.repeat(parts) for each in blocks)
     size = sizes[length]
-    parts = ((np.arange(len(rows)) - 1) // np.maximum(sizes, 1) + 1)[length]
-    block = np.repeat(np.arange(len(length)), parts)
-    size = size[block]
-    offset = np.minimum(ranges(np.zeros_like(parts), parts) * size, length[block] - size)
-    return lead[block], trail[block] + offset, tops[block] + offset, size
+    offset = np.minimum(ranges(np.zeros_like(parts), parts) * size, length - size)
+    return _Placed(lead, trail + offset, size, top + offset)
 
 
 def _tile(laps: Ints, times: int) -> Ints:
     """Repeat each row, by doubling: ``np.repeat`` would copy one short row at a time."""
     tiles = np.empty((len(laps), times, laps.shape[1]), laps.dtype)
-    tiles[:, 0] = laps
-    done = 1
+    tiles[:, 0], done = laps, 1
     while done < times:
         new = min(done, times - done)
-        _stretches(tiles, new)[done::times] = _stretches(tiles, new)[::times]
+        stretches = _stretches(tiles, new)
+        stretches[done::times] = stretches[::times]
         done += new
     return tiles
 
 
-def _stretches(table: Ints, rows: int) -> np.typing.NDArray[np.void]:
+def _stretches(table: Ints, rows: int) -> NDArray[np.void]:
     """View a table so that item i is its ``rows`` rows from row i on, to be copied as one."""
     row_bytes = table.shape[-1] * table.itemsize
     count = table.nbytes // row_bytes - rows + 1
     return np.ndarray((count,), f"V{rows * row_bytes}", table.data, strides=(row_bytes,))
+
+
+def _scatter(sums: Ints, rows: int, tops: Ints, out: Ints) -> None:
+    """Copy blocks of so many rows to their places."""
+    target = _stretches(out, rows)
+    if tops.size > 500:
+        target[tops.ravel()] = sums.ravel().view(target.dtype)
+    else:  # numpy keeps the GIL for 500 items or fewer, but never for rows of them
+        target[:, None].view(out.dtype)[tops.ravel()] = sums.reshape(tops.size, -1)

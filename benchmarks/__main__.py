@@ -1,0 +1,36 @@
+"""Measure the library beside its yardsticks: ``python benchmarks [SECTION ...]``."""
+
+import argparse
+import os
+import platform
+
+import bulk
+import listing
+import numpy as np
+
+SECTIONS = {
+    "arrays": listing.arrays,
+    "chunks": listing.chunks,
+    "slices": listing.slices,
+    "batch": bulk.batch,
+    "command": bulk.command,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    chosen = parser.parse_args().sections or SECTIONS
+    if unknown := set(chosen) - set(SECTIONS):
+        parser.error(f"no section is called {', '.join(unknown)}")
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} processors, "
+        f"Python {platform.python_version()}, numpy {np.__version__}"
+    )
+    for name in chosen:
+        print(f"\n{name}: {SECTIONS[name].__doc__}\n")
+        SECTIONS[name]()
+
+
+if __name__ == "__main__":
+    main()
