@@ -1,12 +1,15 @@
 """Measure the library beside its yardsticks: ``python benchmarks [SECTION ...]``."""
 
 import argparse
+import compileall
 import os
 import platform
 
 import bulk
 import listing
 import numpy as np
+
+import linmodseq
 
 SECTIONS = {
     "arrays": listing.arrays,
@@ -27,6 +30,7 @@ def main():
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} processors, "
         f"Python {platform.python_version()}, numpy {np.__version__}"
     )
+    compileall.compile_dir(linmodseq.__path__[0], quiet=1)  # as installing a wheel does
     for name in chosen:
         print(f"\n{name}: {SECTIONS[name].__doc__}\n")
         SECTIONS[name]()

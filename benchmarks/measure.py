@@ -36,7 +36,10 @@ def timed(work):
 
 def fresh(function, *arguments):
     """Call a function in a new process."""
-    code = "import pickle, sys; f, a = pickle.load(sys.stdin.buffer); pickle.dump(f(*a), sys.stdout.buffer)"
+    code = (
+        "import pickle, sys; function, arguments = pickle.load(sys.stdin.buffer); "
+        "pickle.dump(function(*arguments), sys.stdout.buffer)"
+    )
     done = subprocess.run(
         [sys.executable, "-c", code],
         input=pickle.dumps((function, arguments)),

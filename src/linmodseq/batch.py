@@ -7,6 +7,7 @@ axis, with -1 for ``X``. Any array-like of integers will do, and none is changed
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from math import prod
 from typing import SupportsIndex
 
@@ -24,7 +25,7 @@ from linmodseq._space import Space
 __all__ = ["canonicalize", "count_interpretations", "to_digits", "to_ids"]
 
 # Rows are worked on about this many cards at a time, to stay in the cache.
-_BLOCK_CARDS = 2**16
+_BLOCK_CARDS = 2**17
 _IN_PARTS = "pass fewer rows at a time"
 
 
@@ -65,8 +66,7 @@ def to_ids(pack: Pack, digits: ArrayLike, *, max_bytes: SupportsIndex = MAX_BYTE
     out = np.empty(len(flat), dtype)
     for block in _blocks(len(flat), 1):
         ids = np.zeros(len(flat[block]), np.int64)
-        for position, modulus in enumerate(space.moduli):
-            column = _checked_digits(space, position, flat[block, position])
+        for modulus, column in zip(space.moduli, _by_position(space, flat[block]), strict=True):
             if column.min() < 0:
                 raise LinmodseqError("a card with the digit -1 is wild, and a wild card has no id")
             ids = ids * modulus + column
@@ -91,8 +91,7 @@ def canonicalize(pack: Pack, ids: ArrayLike, *, max_bytes: SupportsIndex = MAX_B
     out = np.empty(given.shape, dtype)
     for block in _blocks(*given.shape):
         runs = _checked_ids(space, given[block])
-        places = _rows.canonical_places(space.moduli, np.ascontiguousarray(runs.T))
-        out[block] = runs.take(places + np.arange(0, runs.size, runs.shape[1])).T
+        out[block] = _rows.canonicalize(space.moduli, np.ascontiguousarray(runs.T)).T
     return out
 
 
@@ -112,11 +111,10 @@ def count_interpretations(
     check_bytes(8 * len(given), max_bytes, "the counts", _IN_PARTS)
     out = np.empty(len(given), np.int64)
     for block in _blocks(*given.shape[:2]):
-        ways = [
-            _rows.count_ways(modulus, _checked_digits(space, position, given[block, :, position].T))
-            for position, modulus in enumerate(space.moduli)
-        ]
-        out[block] = np.prod(ways, axis=0) if space.size**2 < 2**63 else _product(ways, block.start)
+        ways = list(map(_rows.count_ways, space.moduli, _by_position(space, given[block])))
+        out[block] = (
+            reduce(np.multiply, ways) if space.size**2 < 2**63 else _product(ways, block.start)
+        )
     return out
 
 
@@ -185,12 +183,17 @@ def _checked_ids(space: Space, ids: Ints) -> Ints:
     return ids.astype(np.min_scalar_type(2 * space.size - 1), order="C")  # room to add two
 
 
-def _checked_digits(space: Space, position: int, digits: Ints) -> Ints:
-    modulus, digits = space.moduli[position], np.ascontiguousarray(digits)
-    for digit in (int(digits.min()), int(digits.max())):
-        if not -1 <= digit < modulus:
-            raise LinmodseqError(
-                f"the digit {quoted(digit)} is out of range: the {ordinal(position)} position of "
-                f"{space.name} has 0 to {modulus - 1}, and -1 for X"
-            )
-    return digits.astype(signed_dtype(modulus), copy=False)
+def _by_position(space: Space, digits: Ints) -> Ints:
+    """Check digits, and reverse their axes so that each position's are together."""
+    largest = max(space.moduli)
+    if digits.min() >= -1 and digits.max() < largest:  # narrow ones are quicker to move
+        digits = digits.astype(signed_dtype(largest), copy=False)
+    columns = np.ascontiguousarray(digits.T)
+    for position, (modulus, column) in enumerate(zip(space.moduli, columns, strict=True)):
+        for digit in (int(column.min()), int(column.max())):
+            if not -1 <= digit < modulus:
+                raise LinmodseqError(
+                    f"the digit {quoted(digit)} is out of range: the {ordinal(position)} position "
+                    f"of {space.name} has 0 to {modulus - 1}, and -1 for X"
+                )
+    return columns

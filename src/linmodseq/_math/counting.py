@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm, prod
 
@@ -71,12 +70,14 @@ def count_sequences(moduli: Moduli, min_period: int = 2) -> int:
         short = list_periods(moduli, most=min_period - 1)
     except TooLargeError:
         return sum(count_of_period(moduli, period) for period in list_periods(moduli, min_period))
-    laps_through_a_card = prod(
-        sum(Fraction(count, prime**power) for power, count in enumerate(by_power))
+    # The sum of e(p) / p over all periods, times the longest so as to keep to integers.
+    full = lcm(*moduli)
+    weighted = prod(
+        sum(count * prime**power for power, count in enumerate(reversed(by_power)))
         for prime, by_power in _increments_by_prime(moduli).items()
     )
-    total = prod(moduli) * (laps_through_a_card - 1 + Fraction(count_increments(moduli, 2), 2)) / 2
-    return int(total) - sum(count_of_period(moduli, period) for period in short)
+    total = prod(moduli) * (2 * weighted + (count_increments(moduli, 2) - 2) * full) // (4 * full)
+    return total - sum(count_of_period(moduli, period) for period in short)
 
 
 def count_runs(moduli: Moduli, length: int, copies: int) -> int:

@@ -105,6 +105,8 @@ def _writers(family: Family, ranks: range) -> Iterator[tuple[Writer, range]]:
 
 def _box_at(family: Family, rank: int, last: int, most: int) -> tuple[Box, int, int]:
     """Find a box of at most ``most`` sequences that holds ``rank`` and reaches towards ``last``."""
+    if rank == 0 and last == family.size - 1 < most:
+        return Box(family, (), range(family.moduli[0])), 0, family.size
     node, base = family.root, 0
     while True:
         digit = node.digit_at(rank - base)

@@ -12,12 +12,12 @@ from math import isqrt, prod
 
 import numpy as np
 
-from linmodseq._math.arrays import Ints, split_ids, unbuffered
+from linmodseq._math.arrays import Ints, split_ids
 from linmodseq._math.factors import place_values
 
 # Digits are worked on this many at a time, so that they stay in the cache between passes.
-_BLOCK = 2**19
-_LONG_ROW = 128
+_BLOCK = 2**18
+_LONG_ROW = 200
 
 
 def write_laps(moduli: Sequence[int], first: Ints, second: Ints, out: Ints) -> None:
@@ -25,23 +25,23 @@ def write_laps(moduli: Sequence[int], first: Ints, second: Ints, out: Ints) -> N
     dtype = np.min_scalar_type(2 * prod(moduli) - 1)
     weights = np.array(place_values(moduli), dtype)[:, None]
     wraps = np.array(moduli, dtype)[:, None] * weights
-    length = out.shape[1]
-    head = length if length < _LONG_ROW else 3 * isqrt(length)
-    rows = max(_BLOCK // (len(moduli) * head), 1)
+    width, length = len(moduli), out.shape[1]
+    head = length
+    if length >= _LONG_ROW:
+        head = min(max(2 * isqrt(length), _BLOCK // (width * len(out))), length // 4 + 1)
+    rows = max(_BLOCK // (width * head), 1)
     for top in range(0, len(out), rows):
         starts, seconds = (
             np.array(split_ids(ids[top : top + rows].astype(dtype), moduli)) * weights
             for ids in (first, second)
         )
         steps = _reduced(seconds + wraps - starts, wraps)
+        digits = _walk(starts, steps, wraps, head)
         if head == length:
-            out[top : top + rows] = _walk(starts, steps, wraps, length).sum(axis=1, dtype=dtype).T
-            continue
-        # A long row is its head again and again, moved on by a leap each time.
-        heads = _walk(starts, steps, wraps, head + 1)
-        leap = _reduced(heads[-1] + wraps - starts, wraps)
-        leaps = _walk(np.zeros_like(leap), leap, wraps, -(-length // head))
-        _write_long(heads[:-1], leaps, wraps, out[top : top + rows])
+            out[top : top + rows] = digits.sum(axis=1, dtype=dtype).T
+        else:
+            leap = _reduced(_reduced(digits[-1] + steps, wraps) + wraps - starts, wraps)
+            _write_long(digits, leap, wraps, out[top : top + rows])
 
 
 def _walk(starts: Ints, steps: Ints, wraps: Ints, length: int) -> Ints:
@@ -56,19 +56,16 @@ def _walk(starts: Ints, steps: Ints, wraps: Ints, length: int) -> Ints:
     return digits
 
 
-def _write_long(heads: Ints, leaps: Ints, wraps: Ints, out: Ints) -> None:
-    head, width, _ = heads.shape
-    heads, leaps = (np.ascontiguousarray(each.transpose(1, 2, 0)) for each in (heads, leaps))
-    repeats = min(max(_BLOCK // (width * head), 1), leaps.shape[2])
-    rows = max(_BLOCK // (width * head * repeats), 1)
-    for top in range(0, len(out), rows):
-        some = slice(top, top + rows)
-        for left in range(0, leaps.shape[2], repeats):
-            block = out[some, left * head : (left + repeats) * head]
-            with unbuffered():
-                sums = heads[:, some, None] + leaps[:, some, left : left + repeats, None]
-                digits = _reduced(sums.reshape(width, -1), wraps).reshape(width, len(block), -1)
-            block[...] = reduce(np.add, digits)[:, : block.shape[1]]
+def _write_long(heads: Ints, leap: Ints, wraps: Ints, out: Ints) -> None:
+    """Write the head of each row again and again, moved on by a leap each time."""
+    head, width, rows = heads.shape
+    digits = np.ascontiguousarray(heads.transpose(1, 2, 0)).reshape(width, -1)
+    leaps = leap.repeat(head, axis=1)
+    for left in range(0, out.shape[1], head):
+        block = out[:, left : left + head]
+        block[...] = reduce(np.add, digits).reshape(rows, head)[:, : block.shape[1]]
+        digits += leaps
+        _reduced(digits, wraps)
 
 
 def _reduced(sums: Ints, wraps: Ints, out: Ints | None = None) -> Ints:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from math import gcd, lcm, prod
 
+from linmodseq._math.arrays import id_dtype
 from linmodseq._math.pairs import Box
 
 # Rough nanoseconds; only their ratios matter.
@@ -15,11 +16,11 @@ _STEP = 40
 _PAIR = 100
 _BLOCK = 60
 _GRID_CELL = 15
-_DIGIT = 0.7
-_TABLE_CARD = 0.5
-_TILE_CARD = 2
-# Preparation is held in memory, so bounding its time bounds that too.
+_DIGIT = 0.6
+_TABLE_CARD = 0.6
+# What is prepared is held in memory: pairs and blocks, which its time bounds, and the tables.
 _MOST_PREPARATION = 40_000_000
+_MOST_TABLE_BYTES = 2**25
 
 
 def choose_split(box: Box, rows: int) -> tuple[int | None, bool]:
@@ -47,9 +48,9 @@ def choose_split(box: Box, rows: int) -> tuple[int | None, bool]:
     steps = sum(len(live) * cycle for live, cycle in zip(box.states, family.cycles, strict=False))
     common = width * _BOX_POSITION + steps * _STEP
     preparation = common + trailing[0][1] * _PAIR
-    ways: list[tuple[float, float, int | None]] = [
-        (lap_by_lap + rows * width * _UNRANK_POSITION, 0, None),
-        (lap_by_lap + preparation, preparation, width),
+    ways: list[tuple[float, bool, int | None]] = [
+        (lap_by_lap + rows * width * _UNRANK_POSITION, True, None),
+        (lap_by_lap + preparation, preparation <= _MOST_PREPARATION, width),
     ]
     for split in range(1, width):
         leads, trails = sum(leading[split].values()), sum(trailing[split].values())
@@ -59,14 +60,16 @@ def choose_split(box: Box, rows: int) -> tuple[int | None, bool]:
         preparation = (
             common
             + _TABLES
-            + leads * (_PAIR + split * period * _DIGIT + longest * period * _TILE_CARD)
+            + leads * (_PAIR + split * period * _DIGIT + longest * period * _TABLE_CARD)
             + trails * (_PAIR + (width - split) * period * _DIGIT)
             + (leads + len(box.states[split])) * starts * _GRID_CELL
             + blocks * _BLOCK
         )
-        ways.append((preparation + rows * period * _TABLE_CARD, preparation, split))
-    _, preparation, best = min(ways, key=lambda way: way[0])
-    return best, preparation <= _MOST_PREPARATION
+        table_bytes = (leads * longest + trails) * period * id_dtype(family.moduli).itemsize
+        affordable = preparation <= _MOST_PREPARATION and table_bytes <= _MOST_TABLE_BYTES
+        ways.append((preparation + rows * period * _TABLE_CARD, affordable, split))
+    _, affordable, best = min(ways, key=lambda way: way[0])
+    return best, affordable
 
 
 def _moves(box: Box, position: int) -> list[tuple[int, int, float]]:

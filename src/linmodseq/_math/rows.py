@@ -14,31 +14,35 @@ from linmodseq._math.arrays import Ints, remainder, signed_dtype, split_ids
 from linmodseq._math.factors import factorize
 
 
-def canonical_places(moduli: Sequence[int], ids: Ints) -> Ints:
-    """For ids of shape (length, runs), give the place that each canonical card comes from."""
+def canonicalize(moduli: Sequence[int], ids: Ints) -> Ints:
+    """Return the canonical form of ids of shape (length, runs), in a type with room to add."""
     length, runs = ids.shape
     places = np.arange(length, dtype=signed_dtype(2 * length + 1))[:, None]
 
     # A run is whole laps exactly when its step also leads from its last card to its first.
     is_lap = np.ones(runs, bool)
-    for modulus, digits in zip(moduli, split_ids(ids, moduli), strict=True):
-        steps = np.roll(digits, -1, axis=0) - digits
-        steps = np.minimum(steps, steps + modulus)  # a negative step has wrapped to a large one
-        is_lap &= (steps == steps[0]).all(axis=0)
+    for modulus, digits in zip(moduli, split_ids(np.vstack([ids, ids[0]]), moduli), strict=True):
+        steps = digits[1:] - digits[:-1]
+        np.minimum(steps, steps + modulus, out=steps)  # a negative step has wrapped to a large one
+        is_lap &= steps.min(axis=0) == steps.max(axis=0)
 
-    # The first place where a run and its reverse differ, doubled, plus 1 if the reverse is less.
-    mirrored = ids[::-1]
-    backwards = _first(ids != mirrored, 2 * places + (mirrored < ids), 2 * length) & 1
-    origin = backwards * (length - 1)
+    # Turn each lap to its least card, one bit of the distance at a time.
+    distance = _first(ids == ids.min(axis=0), places, length) * is_lap
+    for bit in range((length - 1).bit_length()):
+        ids = _choose(distance >> bit & 1, np.vstack([ids[1 << bit :], ids[: 1 << bit]]), ids)
 
-    least = _first(ids == ids.min(axis=0), places, length)
-    before, after = (
-        ids.take(remainder(least + way, length).astype(np.intp) * runs + np.arange(runs))
-        for way in (-1, 1)
-    )
-    origin = np.where(is_lap, least, origin)
-    backwards = np.where(is_lap, before < after, backwards)
-    return remainder(origin + (1 - 2 * backwards) * places, length)
+    # Then take the lesser of it and its mirror image, in which a lap keeps its first card.
+    mirrored = _choose(is_lap, np.vstack([ids[0], ids[:0:-1]]), ids[::-1])
+    difference = _first(ids != mirrored, 2 * places + (mirrored < ids).view(np.int8), 2 * length)
+    return _choose(difference & 1, mirrored, ids)
+
+
+def _choose(flags: NDArray[np.bool_] | Ints, flagged: Ints, others: Ints) -> Ints:
+    """Put the unflagged columns of ``others`` into ``flagged``; ``np.where`` is much slower."""
+    flagged ^= others
+    flagged *= flags.astype(others.dtype)
+    flagged ^= others
+    return flagged
 
 
 def count_ways(modulus: int, digits: Ints) -> NDArray[np.int64]:
@@ -46,9 +50,9 @@ def count_ways(modulus: int, digits: Ints) -> NDArray[np.int64]:
     length = len(digits)
     if length == 1:
         return np.where(digits[0] < 0, modulus, 1).astype(np.int64)
-    dtype = signed_dtype(2 * (length + 1) * modulus)
+    dtype = signed_dtype((length + 1) * modulus)
     digits, places = digits.astype(dtype), np.arange(length, dtype=dtype)[:, None]
-    natural = digits >= 0
+    natural = (digits >= 0).view(np.int8)
 
     # One minimum finds both the place and the digit, packed into one number.
     anchor, anchor_digit = split_ids(
@@ -56,10 +60,12 @@ def count_ways(modulus: int, digits: Ints) -> NDArray[np.int64]:
     )
     distance, change = (places - anchor) * natural, (digits - anchor_digit) * natural
 
-    ways = np.where(anchor == length, modulus, 1).astype(np.int64)
+    ways = np.ones_like(anchor)
     for prime, exponent in factorize(modulus).items():
         ways *= _count_steps(prime, exponent, distance, remainder(change, prime**exponent))
-    return ways
+    starts = 1 + (anchor == length) * dtype.type(modulus - 1)
+    result: NDArray[np.int64] = ways.astype(np.int64) * starts
+    return result
 
 
 def _count_steps(prime: int, exponent: int, distance: Ints, change: Ints) -> Ints:
@@ -76,17 +82,17 @@ def _count_steps(prime: int, exponent: int, distance: Ints, change: Ints) -> Int
     for shared in reversed([prime**times for times in range(exponent) if prime**times < length]):
         found = _first(remainder(distance, shared * prime) != 0, packed, none)
         its_distance, its_change = split_ids(found, [length + 1, power])
-        exists = found < none
+        exists = (found < none).view(np.int8)
         unit += exists * (its_distance // shared - unit)
         rise += exists * (its_change // shared - rise)
         ways += exists * (shared - ways)
     # Cross-multiplying avoids an inverse of the unit.
-    fits = (remainder(distance * rise - change * unit, power) == 0).all(axis=0)
+    fits = remainder(distance * rise - change * unit, power).max(axis=0) == 0
     result: Ints = ways * fits
     return result
 
 
-def _first(mask: NDArray[np.bool_], keys: Ints, none: int) -> Ints:
+def _first(mask: NDArray[np.bool_] | Ints, keys: Ints, none: int) -> Ints:
     """Return each column's least key where the mask holds, else ``none``, which exceeds them."""
-    result: Ints = ((keys - none) * mask).min(axis=0) + none
+    result: Ints = ((keys - none) * mask.view(np.int8)).min(axis=0) + none
     return result
