@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import linmodseq
+from linmodseq import games
 
 settings.register_profile(
     "seeded",
@@ -18,3 +19,4 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _public_names(doctest_namespace):
     doctest_namespace.update({name: getattr(linmodseq, name) for name in linmodseq.__all__})
+    doctest_namespace["games"] = games

@@ -16,6 +16,7 @@ from linmodseq._errors import (
     RuleError,
     TooLargeError,
 )
+from linmodseq._estimate import Estimate
 from linmodseq._listing import SequenceListing
 from linmodseq._pack import Pack
 from linmodseq._period_table import PeriodTable
@@ -27,6 +28,7 @@ __all__ = [
     "AmbiguousRunError",
     "Card",
     "CombinedPack",
+    "Estimate",
     "InvalidRunError",
     "LinmodseqError",
     "NotationError",

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from linmodseq import __version__
-from linmodseq._cli import cards, printing
+from linmodseq._cli import cards, games, printing, sequence_board
 from linmodseq._errors import LinmodseqError
 
 
@@ -25,6 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     cards.add_commands(commands.add_parser)
     printing.add_commands(commands.add_parser)
+    games.add_commands(commands.add_parser)
+    sequence_board.add_commands(commands.add_parser)
     try:
         options = parser.parse_args(arguments)
         options.command(options)
@@ -32,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # Python flushes again as it exits, which must not meet the closed pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (LinmodseqError, OSError) as error:
+    except (LinmodseqError, OSError, ImportError) as error:
         print("linmodseq:", *str(error).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:

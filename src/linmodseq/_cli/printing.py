@@ -45,8 +45,5 @@ def _print(options: Namespace) -> None:
     given = {name: value for name, value in vars(options).items() if name in known}
     if stray := given.keys() - _OPTIONS[options.format]:
         raise LinmodseqError(f"--{min(stray)} does not go with --format {options.format}")
-    try:
-        written = getattr(printing, options.format)(parse_pack(options.pack), options.path, **given)
-    except ImportError as error:
-        raise LinmodseqError(str(error)) from error
+    written = getattr(printing, options.format)(parse_pack(options.pack), options.path, **given)
     print(*(written if isinstance(written, list) else [written]), sep="\n")

@@ -11,6 +11,7 @@ from typing import TypeVar
 from linmodseq._combined import CombinedPack, parts_of
 from linmodseq._drawing.layout import Label, check_legible
 from linmodseq._errors import LinmodseqError, TooLargeError, counted, quoted, shortened, wrong_type
+from linmodseq._extras import needs_extra
 from linmodseq._files import as_path
 from linmodseq._labels import label_of
 from linmodseq._pack import Pack
@@ -21,14 +22,9 @@ MAX_CARDS = 10_000
 
 
 def require_extra() -> None:
-    try:
+    with needs_extra("print", "printing"):
         for module in ("reportlab", "pypdfium2", "PIL"):
             import_module(module)
-    except ImportError as error:
-        raise ImportError(
-            f"printing needs the extra 'print' ({error}); in linmodseq's source folder, run: "
-            'pip install ".[print]"'
-        ) from error
 
 
 def labels_to_print(pack: Pack | CombinedPack) -> list[Label]:

@@ -1,0 +1,116 @@
+"""The commands that play and playtest. They load the games only when they are run.
+
+Each game's module here has ``SUMMARY``, ``HOW_TO_MOVE``, ``add_options(parser)`` for its own
+settings, and ``make(players, options)``, which gets those settings that were given.
+"""
+
+from __future__ import annotations
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from linmodseq._cli import rummy, sequence_board, sequencer
+from linmodseq._errors import LinmodseqError
+from linmodseq._limits import integer
+from linmodseq._random import generator
+
+_GAMES: dict[str, ModuleType] = {"rummy": rummy, "sequencer": sequencer, "sequence": sequence_board}
+
+
+def add_commands(add: Callable[..., ArgumentParser]) -> None:
+    for name, command, add_options, summary in (
+        ("play", _play, _add_play_options, "play a game against bots, or host one"),
+        ("playtest", _playtest, _add_playtest_options, "have bots play a game many times"),
+    ):
+        parser = add(name, help=summary, description=summary)
+        games = parser.add_subparsers(title="games", required=True, metavar="GAME", dest="game")
+        for game, module in _GAMES.items():
+            # Settings that are not given stay out of the namespace, so the library's defaults hold.
+            parser = games.add_parser(game, help=module.SUMMARY, argument_default=SUPPRESS)
+            parser.set_defaults(command=command)
+            parser.add_argument("--seed", type=int, default=None, help="to repeat a run")
+            add_options(parser)
+            settings = parser.add_argument_group("the game's settings")
+            settings.add_argument("--players", help="a number (2), or names with commas between")
+            module.add_options(settings)
+
+
+def _add_play_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--people",
+        default="1",
+        help="how many of the first seats are people's: a number (1) or all",
+    )
+    add("--bot", default="greedy", help="the bot in the other seats (greedy)")
+    add("--save", type=Path, default=None, metavar="FILE", help="save here after every move")
+    add("--resume", type=Path, default=None, metavar="FILE", help="go on with a saved game")
+
+
+def _add_playtest_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--bots", default="greedy", help="one for each seat, with commas between, or one for all")
+    add("--trials", type=int, default=1000, help="how many games (1000)")
+    add("--workers", type=int, default=1, help="how many processes (1)")
+
+
+def _settings(options: Namespace) -> dict[str, Any]:
+    shared = "command game seed people bot save resume bots trials workers"
+    return {name: value for name, value in vars(options).items() if name not in shared.split()}
+
+
+def _make(options: Namespace) -> Any:
+    settings = _settings(options)
+    players = settings.pop("players", "2")
+    return _GAMES[options.game].make(_number(players) or players.split(","), settings)
+
+
+def _number(text: str) -> int | None:
+    try:
+        return integer("a number of players", int(text), 1)
+    except LinmodseqError:
+        raise
+    except ValueError:
+        return None
+
+
+def _play(options: Namespace) -> None:
+    from linmodseq import games
+    from linmodseq.games._bots import find_bot
+    from linmodseq.games._terminal import Terminal, refuse_to_overwrite
+
+    rng = generator(options.seed)
+    if options.save and options.save != options.resume:
+        refuse_to_overwrite(options.save)
+    if not options.resume:
+        state = _make(options).start(rng)
+    elif given := _settings(options):
+        raise LinmodseqError(
+            f"a saved game keeps its settings; leave out --{min(given).replace('_', '-')}"
+        )
+    else:
+        state = games.load(options.resume)
+        if state.game._name != options.game:
+            raise LinmodseqError(f"{options.resume} is a game of {state.game._name}; play that")
+    seats = len(state.scores)
+    people = seats if options.people == "all" else _number(options.people)
+    if people is None or people > seats:
+        raise LinmodseqError(f"--people must be 1 to {seats}, or all, not {options.people!r}")
+    bots = [None] * people + [find_bot(state.game, options.bot)[1]] * (seats - people)
+    how_to_move = _GAMES[options.game].HOW_TO_MOVE
+    Terminal(state, bots, rng, how_to_move, options.save or options.resume).run()
+
+
+def _playtest(options: Namespace) -> None:
+    from concurrent.futures import ProcessPoolExecutor
+
+    from linmodseq import games
+
+    game, workers = _make(options), integer("--workers", options.workers, 1, 256)
+    with ProcessPoolExecutor(workers) if workers > 1 else nullcontext() as executor:
+        bots, trials, seed = options.bots.split(","), options.trials, options.seed
+        print(games.playtest(game, bots, trials=trials, seed=seed, executor=executor))

@@ -1,0 +1,7 @@
+SUMMARY = HOW_TO_MOVE = ""
+
+
+def add_options(parser: object) -> None: ...
+
+
+def add_commands(add: object) -> None: ...

@@ -1,0 +1,216 @@
+"""What the built-in games share: seats, dealing, and a log from which they can be replayed."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from hashlib import sha256
+from typing import Any, ClassVar, Generic, NamedTuple, Self, SupportsIndex, TypeAlias, TypeVar
+
+from linmodseq._errors import LinmodseqError, RuleError, quoted, wrong_type
+from linmodseq._limits import in_order, integer
+from linmodseq._random import Seed, generator
+from linmodseq.games._protocols import M
+
+C = TypeVar("C", bound=Hashable)
+S = TypeVar("S")
+
+PlayersLike: TypeAlias = SupportsIndex | Iterable[str]
+Settings: TypeAlias = dict[str, Any]
+
+_MOST_PLAYERS = 100
+
+
+class Log(NamedTuple, Generic[M]):
+    """The deck as it was dealt, the moves since, and each stock that a reshuffle made.
+
+    Cards and moves are saved as their ``str``.
+    """
+
+    order: tuple[object, ...]
+    moves: tuple[M, ...] = ()
+    reshuffles: tuple[tuple[object, ...], ...] = ()
+
+
+def logged(log: Log[M] | None, move: M, reshuffle: tuple[object, ...] = ()) -> Log[M] | None:
+    """Add a move, and the reshuffle that it caused if any; a sampled state keeps no log."""
+    if log is None:
+        return None
+    reshuffles = (*log.reshuffles, reshuffle) if reshuffle else log.reshuffles
+    return Log(log.order, (*log.moves, move), reshuffles)
+
+
+def reshuffled(cards: Iterable[C], secret: bytes) -> tuple[C, ...]:
+    """Shuffle by hashing, so that a saved game goes on the same way on any numpy version."""
+    pile = list(cards)
+    salt = secret + " ".join(map(str, pile)).encode()
+    places = sorted(range(len(pile)), key=lambda place: sha256(salt + b" %d" % place).digest())
+    return tuple(pile[place] for place in places)
+
+
+def secret_of(order: Iterable[object]) -> bytes:
+    """Derive the secret for `reshuffled` from a deck's order, which no player knows."""
+    return sha256(" ".join(map(str, order)).encode()).digest()
+
+
+def shuffled(cards: Sequence[C], seed: Seed) -> tuple[C, ...]:
+    return tuple([cards[place] for place in generator(seed).permutation(len(cards)).tolist()])
+
+
+def read_players(players: PlayersLike) -> tuple[str, ...]:
+    """Read a number of players, or their names."""
+    if isinstance(players, SupportsIndex):
+        count = integer("players", players, 1, _MOST_PLAYERS)
+        return tuple(f"Player {seat + 1}" for seat in range(count))
+    names = []
+    for name in in_order("players", players, "a number or a list of names", _MOST_PLAYERS):
+        if not isinstance(name, str):
+            raise wrong_type("a player's name", "text", name)
+        names.append(" ".join(name.split()))
+        if not names[-1] or not names[-1].isprintable():
+            raise LinmodseqError(f"a player's name must be printable text, not {quoted(name)}")
+        if names[-1].casefold() in map(str.casefold, names[:-1]):
+            raise LinmodseqError(f"two players are called {quoted(name)}; give each their own name")
+    integer("the number of players", len(names), 1, _MOST_PLAYERS)
+    return tuple(names)
+
+
+def read_seat(players: Sequence[str], player: SupportsIndex | str | None) -> int | None:
+    """Read the argument of ``view``: a seat, a player's name, or None for the public table."""
+    if player is None:
+        return None
+    if isinstance(player, str):
+        names, name = [each.casefold() for each in players], " ".join(player.split()).casefold()
+        seat = names.index(name) if name in names else -1
+    else:
+        seat = integer("player", player)
+    if not 0 <= seat < len(players):
+        raise LinmodseqError(
+            f"there is no player {quoted(player)}; seats 0 to {len(players) - 1} are "
+            f"{', '.join(players)}"
+        )
+    return seat
+
+
+def best_seats(scores: Sequence[float]) -> tuple[int, ...]:
+    return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+
+
+class BuiltInGame(ABC, Generic[C, S]):
+    """A game of cards ``C`` and states ``S`` that can be saved. Its settings say all there is."""
+
+    __slots__ = ()
+
+    _name: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def players(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
+
+    @abstractmethod
+    def _deck(self) -> Sequence[C]:
+        """List every card, always in the same order."""
+
+    @abstractmethod
+    def _read_order(self, order: Any) -> Sequence[C]:
+        """Read a user's cards, which may be the ``str`` of each."""
+
+    @abstractmethod
+    def _deal(self, order: tuple[C, ...]) -> S:
+        """Deal a whole hand at a time from the front, and start a `Log`."""
+
+    @abstractmethod
+    def _settings(self) -> Settings:
+        """Give the settings as JSON values."""
+
+    def _functions(self) -> dict[str, Any]:
+        """Give the user's own functions, by the keyword that `load` needs them under."""
+        return {}
+
+    @classmethod
+    @abstractmethod
+    def _from_settings(cls, settings: Settings, functions: Mapping[str, Any]) -> Self: ...
+
+    def start(self, seed: Seed = None, *, order: Iterable[C | str] | str | None = None) -> S:
+        """Deal a game: with no seed, one that nobody can guess.
+
+        ``order`` gives the whole deck instead, from the top; it is dealt a whole hand at a time.
+
+        >>> game = games.Rummy(Rules(Pack(5, 2)), hand_size=3)
+        >>> print(game.start(order=Pack(5, 2)).view(1).hand)
+        03 04 10
+        """
+        deck = self._deck()
+        if order is None:
+            return self._deal(shuffled(deck, seed))
+        if seed is not None:
+            raise LinmodseqError(
+                "give seed= or order=, not both: an order leaves nothing to chance"
+            )
+        cards = tuple(self._read_order(order))
+        for fault, wrong in (
+            ("has too many of", Counter(cards) - Counter(deck)),
+            ("lacks", Counter(deck) - Counter(cards)),
+        ):
+            if wrong:
+                listed = quoted(" ".join(map(str, wrong)))
+                raise LinmodseqError(f"order must be the whole deck, but it {fault} {listed}")
+        return self._deal(cards)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BuiltInGame):
+            return NotImplemented
+        mine, theirs = ((game._name, game._settings(), game._functions()) for game in (self, other))
+        return mine == theirs
+
+    def __hash__(self) -> int:
+        return hash((self._name, self.players))
+
+
+class BuiltInState(ABC, Generic[M]):
+    """A state that remembers how it came about."""
+
+    __slots__ = ()
+
+    game: BuiltInGame[Any, Any]
+    _log: Log[M] | None
+
+    @abstractmethod
+    def play(self, move: M | str, /) -> Self:
+        """Return the state after a move, or its text."""
+
+    @property
+    def history(self) -> tuple[M, ...]:
+        """The moves so far.
+
+        >>> print(*games.Rummy(Rules(Pack(7, 2))).start().play("draw").history)
+        draw
+        """
+        return log_of(self).moves
+
+    def undo(self) -> Self:
+        """Return the state before the last move.
+
+        >>> state = games.Rummy(Rules(Pack(7, 2))).start()
+        >>> state.play("draw").undo() == state
+        True
+        """
+        log = log_of(self)
+        if not log.moves:
+            raise RuleError("no move has been made, so there is none to undo")
+        state: Self = self.game._deal(log.order)
+        for move in log.moves[:-1]:
+            state = state.play(move)
+        return state
+
+
+def log_of(state: BuiltInState[M]) -> Log[M]:
+    if state._log is None:
+        raise LinmodseqError("this state was made up by sample(), so it has no history")
+    return state._log
+
+
+def function_name(function: Callable[..., object]) -> str:
+    return getattr(function, "__name__", type(function).__name__)

@@ -1,0 +1,186 @@
+"""What a playtest found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, Generic
+
+from linmodseq._errors import counted
+from linmodseq._estimate import Estimate, mean, share
+from linmodseq._limits import integer
+from linmodseq.games import _presenting
+from linmodseq.games._match import Match, Record
+from linmodseq.games._protocols import M, State, V
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Report(Generic[M, V]):
+    """The results of `playtest`, each an `~linmodseq.Estimate` with a 95% interval.
+
+    It prints as a table, and displays as one in a notebook. A win shared between sides counts
+    as an equal fraction for each. Reports are equal when their records are.
+
+    >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=10, seed=1)
+    >>> len(report.win_rates), len(report.seat_win_rates), report.stall_rate.value
+    (1, 2, 0.0)
+
+    Attributes:
+        bots: the bots' names, in the order given.
+        win_rates: the share of games that each bot won.
+        seat_win_rates: the share of games won from each seat.
+        scores: each bot's mean score.
+        length: the mean number of moves in a game.
+        stall_rate: the share of games that stalled.
+    """
+
+    def __init__(self, match: Match[M, V], records: Sequence[Record], /) -> None:
+        self._match, self._records = match, tuple(records)
+        sides = getattr(match.game, "sides", range(match.seats))
+
+        def win(record: Record, seat: int) -> float:
+            winners = record["winners"]
+            return 1 / len({sides[each] for each in winners}) if seat in winners else 0
+
+        def by_bot(figure: Callable[[Record, int], float]) -> Iterator[list[float]]:
+            for bot in range(len(match.bots)):
+                yield [
+                    fmean(
+                        [
+                            figure(record, seat)
+                            for seat, at in enumerate(record["seats"])
+                            if at == bot
+                        ]
+                    )
+                    for record in records
+                ]
+
+        trials = len(records)
+        self.bots: tuple[str, ...] = match.names
+        self.win_rates: tuple[Estimate, ...] = tuple(
+            share(sum(wins), trials) for wins in by_bot(win)
+        )
+        self.seat_win_rates: tuple[Estimate, ...] = tuple(
+            share(sum(win(record, seat) for record in records), trials)
+            for seat in range(match.seats)
+        )
+        self.scores: tuple[Estimate, ...] = tuple(
+            map(mean, by_bot(lambda record, seat: record["scores"][seat]))
+        )
+        self.length: Estimate = mean([record["moves"] for record in records])
+        self.stall_rate: Estimate = share(sum(record["stalled"] for record in records), trials)
+
+    def records(self) -> list[Record]:
+        """Return a plain dict for each game, ready for ``pandas.DataFrame``.
+
+        ``seats`` gives the bot in each seat, by its place in `bots`; ``moves`` is their number.
+
+        >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=1, seed=1)
+        >>> list(report.records()[0])
+        ['seed', 'seats', 'scores', 'winners', 'moves', 'stalled']
+        """
+        return [record.copy() for record in self._records]
+
+    def replay(self, record: Record | Mapping[str, Any]) -> list[State[M, V]]:
+        """Play one of the games again from its record, and return every state in turn.
+
+        >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=1, seed=1)
+        >>> [record] = report.records()
+        >>> report.replay(record)[-1].scores == record["scores"]
+        True
+        """
+        return list(self._match.states(integer("seed", record["seed"], 0), record["seats"]))
+
+    def plot(self) -> Figure:
+        """Plot the win rates and the games' lengths; it needs the extra ``plot``.
+
+        >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=5, seed=1)
+        >>> report.plot().savefig(getfixture("tmp_path") / "report.png")
+        """
+        return _plot({"": self})
+
+    def _rates(self) -> dict[str, Estimate]:
+        seats = {f"seat {seat}": rate for seat, rate in enumerate(self.seat_win_rates)}
+        bots = dict(zip(self._labels(), self.win_rates, strict=True)) if len(self.bots) > 1 else {}
+        return bots | seats
+
+    def _labels(self) -> list[str]:
+        names = self.bots
+        return [
+            f"{name} [{at}]" if names.count(name) > 1 else name for at, name in enumerate(names)
+        ]
+
+    def _figures(self) -> dict[str, str]:
+        scores = zip(self._labels(), self.scores, strict=True)
+        return {
+            **{f"wins, {who}": f"{rate:.1%}" for who, rate in self._rates().items()},
+            **{f"score, {who}": f"{score:.2f}" for who, score in scores},
+            "moves in a game": f"{self.length:.1f}",
+            "stalled": f"{self.stall_rate:.1%}",
+        }
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Report):
+            return NotImplemented
+        return (self.bots, self._records) == (other.bots, other._records)
+
+    def __hash__(self) -> int:
+        return hash((self.bots, self.win_rates, self.length))
+
+    def __repr__(self) -> str:
+        return _presenting.text_table(_table({"mean (95% interval)": self}))
+
+    def _repr_html_(self) -> str:
+        return _presenting.html_table(_table({"mean (95% interval)": self}))
+
+
+class Comparison(Mapping[str, Report[Any, Any]]):
+    """The results of `compare`: a `Report` for each variant's name, shown side by side.
+
+    >>> variants = {"A2": games.Rummy(Rules(Pack(5, 2)))}
+    >>> list(games.compare(variants, "greedy", trials=5, seed=1))
+    ['A2']
+    """
+
+    def __init__(self, reports: dict[str, Report[Any, Any]], /) -> None:
+        self._reports = reports
+
+    def plot(self) -> Figure:
+        """Plot the variants' win rates and lengths together; it needs the extra ``plot``.
+
+        >>> result = games.compare({"A2": games.Rummy(Rules(Pack(5, 2)))}, "greedy", trials=5)
+        >>> result.plot().savefig(getfixture("tmp_path") / "variants.png")
+        """
+        return _plot(self)
+
+    def __getitem__(self, name: str) -> Report[Any, Any]:
+        return self._reports[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._reports)
+
+    def __len__(self) -> int:
+        return len(self._reports)
+
+    def __repr__(self) -> str:
+        return _presenting.text_table(_table(self))
+
+    def _repr_html_(self) -> str:
+        return _presenting.html_table(_table(self))
+
+
+def _table(reports: Mapping[str, Report[Any, Any]]) -> list[list[str]]:
+    columns = [report._figures() for report in reports.values()]
+    trials = len(next(iter(reports.values()))._records)
+    labels = dict.fromkeys(label for column in columns for label in column)
+    rows = [[label, *(column.get(label, "") for column in columns)] for label in labels]
+    return [[counted(trials, "game"), *map(str, reports)], *rows]
+
+
+def _plot(reports: Mapping[str, Report[Any, Any]]) -> Figure:
+    return _presenting.plot(
+        {str(name): report._rates() for name, report in reports.items()},
+        [[record["moves"] for record in report._records] for report in reports.values()],
+    )

@@ -1,0 +1,146 @@
+"""Saved games: readable JSON, replayed through the referee. docs/games.rst has the format."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from typing import Any
+
+from linmodseq._errors import LinmodseqError, TooLargeError, quoted, wrong_type
+from linmodseq._files import as_path, replacing
+from linmodseq.games._built_in import BuiltInGame, BuiltInState, function_name, log_of
+
+_FORMAT = "linmodseq saved game"
+_VERSION = 1
+_MOST_BYTES = 2**24
+
+
+def save(state: object, path: str | os.PathLike[str]) -> None:
+    """Write a built-in game's state to a file, which shows every hidden card.
+
+    A failure leaves an existing file whole.
+
+    >>> path = getfixture("tmp_path") / "day3.json"
+    >>> state = games.Rummy(Rules(Pack(7, 2))).start().play("draw")
+    >>> games.save(state, path)
+    >>> games.load(path) == state
+    True
+    """
+    if not isinstance(state, BuiltInState):
+        raise wrong_type("state", "a state of a built-in game", state)
+    document = _document(state)
+    document["checksum"] = _checksum(document)
+    lines = [f"  {json.dumps(key)}: {_write(key, value)}" for key, value in document.items()]
+    with replacing(path) as file:
+        file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def _write(key: str, value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=4 if key == "moves" else None)
+    return text.replace("\n]", "\n  ]")
+
+
+def _document(state: BuiltInState[Any]) -> dict[str, Any]:
+    log, game = log_of(state), state.game
+    return {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "game": game._name,
+        "settings": game._settings(),
+        "functions": _names(game._functions()),
+        "order": [str(card) for card in log.order],
+        "reshuffles": [[str(card) for card in stock] for stock in log.reshuffles],
+        "moves": [str(move) for move in log.moves],
+    }
+
+
+def _names(functions: dict[str, Any]) -> dict[str, list[str]]:
+    return {
+        keyword: [function_name(each) for each in ([given] if callable(given) else given)]
+        for keyword, given in functions.items()
+    }
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    """Hash the content, not the layout, which an editor or a mail program may change."""
+    return sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def load(
+    path: str | os.PathLike[str],
+    **functions: Callable[..., object] | Iterable[Callable[..., object]],
+) -> Any:
+    """Read a saved game, by playing its moves again. No code is run from the file.
+
+    Functions are not stored, so a game that had ``checks=`` or ``scoring=`` needs them given
+    again here, under the same keywords.
+
+    >>> path = getfixture("tmp_path") / "day3.json"
+    >>> games.save(games.Rummy(Rules(Pack(7, 2)), players=["Ada", "Bo"]).start(), path)
+    >>> games.load(path).game.players
+    ('Ada', 'Bo')
+    """
+    file = as_path("path", path)
+    if file.stat().st_size > _MOST_BYTES:
+        raise TooLargeError(f"{file} is over {_MOST_BYTES:,} bytes, too large for a saved game")
+    try:
+        return _replay(_read(file.read_bytes()), functions)
+    except LinmodseqError as error:
+        raise type(error)(f"cannot load {file}: {error}") from None
+
+
+def _read(data: bytes) -> dict[str, Any]:
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise LinmodseqError(f"it is cut short, damaged or not JSON ({error})") from None
+    if not isinstance(document, dict) or document.get("format") != _FORMAT:
+        raise LinmodseqError("it is not a saved game of linmodseq")
+    version = document.get("version")
+    if isinstance(version, int) and version > _VERSION:
+        raise LinmodseqError(
+            f"it has format version {quoted(version)}, from a newer linmodseq; this one reads "
+            f"up to {_VERSION}, so upgrade it"
+        )
+    if document.pop("checksum", None) != _checksum(document):
+        raise LinmodseqError(
+            "it was edited after it was saved, as its checksum does not match; to take a move "
+            "back, load the file as it was and use undo"
+        )
+    return document
+
+
+def _replay(document: dict[str, Any], functions: dict[str, Any]) -> BuiltInState[Any]:
+    games: dict[str, Any] = {each._name: each for each in BuiltInGame.__subclasses__()}
+    try:
+        if document["game"] not in games:
+            raise LinmodseqError(
+                f"it is of a game that this version lacks, {quoted(document['game'])}"
+            )
+        _check_functions(document["functions"], functions)
+        game = games[document["game"]]._from_settings(document["settings"], functions)
+        state: BuiltInState[Any] = game.start(order=document["order"])
+        moves, reshuffles = list(document["moves"]), document["reshuffles"]
+    except (KeyError, TypeError, AttributeError) as error:
+        raise LinmodseqError(f"a part is missing or of the wrong kind ({error})") from None
+    for number, move in enumerate(moves, 1):
+        try:
+            state = state.play(str(move))
+        except LinmodseqError as error:
+            raise type(error)(f"move {number}, {quoted(move)}, is refused: {error}") from None
+    if _document(state)["reshuffles"] != reshuffles:
+        raise LinmodseqError("its reshuffles are not those that its moves make")
+    return state
+
+
+def _check_functions(needed: dict[str, list[str]], given: dict[str, Any]) -> None:
+    for keyword, names in needed.items():
+        if not given.get(keyword):
+            raise LinmodseqError(
+                f"the game used {keyword}= ({', '.join(names)}), and functions are not stored; "
+                f"give them again, as load(path, {keyword}=...)"
+            )
+    for keyword in given.keys() - needed.keys():
+        raise LinmodseqError(f"the game was played without {keyword}=, so leave it out")

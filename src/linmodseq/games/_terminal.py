@@ -1,0 +1,131 @@
+"""A built-in game at the keyboard."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from numpy.random import Generator
+
+from linmodseq._errors import LinmodseqError, RuleError
+from linmodseq.games._bots import find_bot
+from linmodseq.games._protocols import Bot
+from linmodseq.games._saving import save
+
+_COMMANDS = """\
+  moves        list legal moves, numbered; a number plays one
+  hint         suggest a move
+  table        show the public table
+  hand [NAME]  show the hand of a person at this keyboard
+  undo         take back the last move that a person made
+  save FILE    save now, and after every move from here on
+  quit         stop"""
+_MOST_LISTED = 60
+
+
+@dataclass
+class Terminal:
+    """People in the seats that ``bots`` leaves None. States and views print themselves."""
+
+    state: Any
+    bots: Sequence[Bot[Any, Any] | None]
+    rng: Generator
+    how_to_move: str
+    path: Path | None = None
+
+    def run(self) -> None:
+        print("Type a move, or help.")
+        self._go_to(self.state)
+        shown = None
+        while not self.state.is_over:
+            seat = self.state.player
+            name, bot = self.state.game.players[seat], self.bots[seat]
+            if bot:
+                move = bot(self.state.view(seat), self.rng)
+                print(f"{name}: {move}")
+                self._go_to(self.state.play(move))
+                continue
+            if shown is not self.state:
+                shown = self.state
+                print(f"\n{shown.view(seat)}")
+            try:
+                line = input(f"{name}> ").strip()
+            except EOFError:
+                line = "quit"
+            if line.lower() in ("quit", "exit"):
+                print(f"Saved in {self.path}." if self.path else "Not saved.")
+                return
+            try:
+                self._obey(line)
+            except (LinmodseqError, OSError) as error:
+                print(error)
+        winners = [self.state.game.players[seat] for seat in self.state.winners]
+        print(f"\n{self.state.view(None)}\nWon by {' and '.join(winners) or 'nobody'}.")
+
+    def _obey(self, line: str) -> None:
+        word, _, rest = " ".join(line.split()).partition(" ")
+        commands: dict[str, Callable[[], object]] = {
+            "": lambda: None,
+            "help": lambda: print(f"{self.how_to_move}\n{_COMMANDS}"),
+            "moves": self._list_moves,
+            "hint": self._hint,
+            "table": lambda: print(self.state.view(None)),
+            "hand": lambda: self._show_hand(rest),
+            "undo": self._undo,
+            "save": lambda: self._save_as(line[len(word) :].strip().strip("\"'")),
+        }
+        if word.lower() in commands:
+            commands[word.lower()]()
+        elif line.isascii() and line.isdigit() and len(line) < 9:
+            moves = self.state.moves()
+            if not 1 <= int(line) <= len(moves):
+                raise RuleError(f"the moves are numbered 1 to {len(moves)}; type moves to see them")
+            print(moves[int(line) - 1])
+            self._go_to(self.state.play(moves[int(line) - 1]))
+        else:
+            self._go_to(self.state.play(line))
+
+    def _go_to(self, state: Any) -> None:
+        if self.path:
+            save(state, self.path)
+        self.state = state
+
+    def _list_moves(self) -> None:
+        moves = self.state.moves()
+        for number, move in enumerate(moves[:_MOST_LISTED], 1):
+            print(f"{number:3}  {move}")
+        if len(moves) > _MOST_LISTED:
+            print(f"     and {len(moves) - _MOST_LISTED:,} more")
+
+    def _hint(self) -> None:
+        _, bot = find_bot(self.state.game, "greedy")
+        print(bot(self.state.view(self.state.player), self.rng))
+
+    def _show_hand(self, name: str) -> None:
+        view = self.state.view(name or self.state.player)
+        if self.bots[view.seat]:
+            raise RuleError(f"{name} is a bot, whose hand is secret")
+        print(*view.hand)
+
+    def _undo(self) -> None:
+        state = self.state.undo()
+        while self.bots[state.player]:
+            state = state.undo()
+        self._go_to(state)
+
+    def _save_as(self, name: str) -> None:
+        path = Path(name).expanduser() if name else self.path
+        if path is None:
+            raise LinmodseqError("give a file's name, as in: save game.json")
+        if path != self.path:
+            refuse_to_overwrite(path)
+        save(self.state, path)
+        self.path = path
+        print(f"Saved in {path}.")
+
+
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists():
+        raise LinmodseqError(f"{path} exists; go on with it by --resume, or choose another name")
