@@ -83,7 +83,11 @@ def test_numpy_integers_never_overflow():
         ("Pack(7, 12).sequences().arrays()", r"max_bytes=2,147,483,648; use chunks\(\)"),
         ("Pack(7, 2).sequences().arrays(max_bytes=1175)", "1,176 bytes"),
         ("Pack(7, 12).sequences().chunks(10**12)", "lower max_cards"),
-        ("Pack(LARGEST, 1).sequences().chunks()", "a chunk would take"),
+        ("Pack(LARGEST, 1).sequences().chunks()", "one sequence alone has 2,147,483,647 cards"),
+        ("Pack(1000003, 4).sequences()[0]", "only this pack's shorter periods"),
+        ("Pack(999983, 64).sequences()[-1]", "the run would take"),
+        ("batch.canonicalize(Pack(7, 1), np.broadcast_to(0, (1, 10**8)))", "work on one row"),
+        ("batch.to_digits(Pack(7, 2), range(10**10))", "fewer rows"),
         ("Pack(7, 12).sequences().sample(10**9)", "draw fewer"),
         ("list(Pack(7, 30))", "use .size"),
         ("list(Pack(7, 30).sequences())", "use .size"),
@@ -114,5 +118,7 @@ def test_huge_values_are_true_and_lazy():
     assert str(next(iter(pack))) == "0" * 30
     assert "X" * 30 in pack
     assert pack.size == 8**30
+    assert {pack.wilds} == {Pack(7, 30, wilds="gamut").wilds}
+    assert pack.wilds != {}
     first = next(Pack(LARGEST, 3).run("X.X.X X.X.X").interpretations())
     assert [card.id for card in first] == [0, 0]

@@ -111,7 +111,7 @@ def test_huge_listings_are_ordered_canonical_and_ranked_both_ways(of, data):
     listing = Pack.mixed(*of).sequences(period=period)
     start = data.draw(st.integers(0, listing.size - 1))
     found = [digits(listing[place]) for place in range(start, min(start + 3, listing.size))]
-    assert found == sorted(set(found))
+    assert found == sorted(set(found)) == [digits(run) for run in listing[start : start + 3]]
     for place, lap in enumerate(found, start):
         assert lap == oracle.least_turn(oracle.lap(of, lap[0], oracle.step_of(of, lap)))
         assert listing.index(lap[::-1]) == place

@@ -1,11 +1,13 @@
 from collections import Counter
 
+import numpy as np
 import oracle
 import pytest
 from helpers import moduli
 from hypothesis import given
 from hypothesis import strategies as st
 
+import linmodseq
 from linmodseq import CombinedPack, LinmodseqError, NotationError, Pack, TooLargeError
 
 
@@ -116,7 +118,11 @@ def test_a_combined_pack():
         ("Pack(7, 2, wilds='all')", NotationError, "wilds must be 'gamut' or wild cards"),
         ("Pack(7, 2, wilds='XX*')", NotationError, "needs a number"),
         ("Pack(7, 2, wilds={'XX': -1})", LinmodseqError, "number of XX must be at least 0"),
-        ("Pack(7, 2, wilds=True)", TypeError, "must be"),
+        ("Pack(7, 2, wilds=2)", TypeError, "wilds must be .*'XX': 2"),
+        ("Run('60-32')", TypeError, r"pack.run\('60-32'\)"),
+        ("Run([Pack(7, 2).card('60')])", TypeError, "made by its pack"),
+        ("np.arange(7) in Pack(7, 2).sequences()", TypeError, "card_from_id"),
+        ("batch.canonicalize(Pack(7, 5), Pack(7, 5).sequences())", TypeError, r"arrays\(\)"),
         ("Pack(7, 2, notation='hex')", LinmodseqError, "notation must be"),
         ("Pack(34, 2, notation='character')", LinmodseqError, "stop at modulus 33"),
         ("Pack(7, 2).card_from_id(49)", LinmodseqError, "id 49 is out of range"),
@@ -149,4 +155,4 @@ def test_a_combined_pack():
 )
 def test_mistakes_name_their_cause(code, error, message):
     with pytest.raises(error, match=message):
-        eval(code)
+        eval(code, {**vars(linmodseq), "np": np})

@@ -17,6 +17,9 @@ VALUES = [
     "Pack(7, 64).sequences()[10**90::3]",
     "Pack(6, 2).sequences(periods=(2, 3))",
     "Pack(6, 2).period_table()",
+    "Pack(7, 2, wilds='XX').hand('XX 00')",
+    "Rules(Pack(7, 2), ambiguity='B', min_period='full')",
+    "Rules(Pack(8, 1, wilds='X'), ambiguity='A3').establish('0-X-2', announce='0-5-2')",
 ]
 
 

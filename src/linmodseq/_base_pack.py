@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import SupportsIndex
 
-from linmodseq._card import Card, CardLike, CardsLike, as_member, read_card
-from linmodseq._limits import as_length
+from linmodseq._card import Card, CardLike, CardsLike, as_member, read_card, read_unordered
+from linmodseq._errors import LinmodseqError, RuleError, counted, quoted, shortened
+from linmodseq._hand import Hand, hand_of
+from linmodseq._limits import MAX_BYTES, MAX_LISTED, as_length, card_bytes, check_bytes, integer
+from linmodseq._random import Seed, shuffled
 from linmodseq._run import Run, read_run
 from linmodseq._space import Space
 
@@ -49,6 +54,57 @@ class BasePack(ABC):
         53-25-60-32
         """
         return read_run(self._spaces, cards)
+
+    def hand(self, cards: CardsLike = ()) -> Hand:
+        """Read a hand, in any order; the pack must hold its cards.
+
+        >>> print(Pack(7, 2, wilds="gamut").hand("26 X1 00"))
+        00 26 X1
+        """
+        if isinstance(cards, Hand) and cards._spaces == self._spaces:
+            hand = cards
+        else:
+            hand = hand_of(self._spaces, read_unordered(self._spaces, cards))
+        if shortage := self._shortage(hand):
+            raise RuleError(f"the hand {shortened(str(hand))} {shortage}")
+        return hand
+
+    def deal(
+        self,
+        players: SupportsIndex,
+        size: SupportsIndex,
+        *,
+        seed: Seed = None,
+        max_bytes: SupportsIndex = MAX_BYTES,
+    ) -> tuple[tuple[Hand, ...], tuple[Card, ...]]:
+        """Shuffle, and return a hand of ``size`` for each player and the stock, from the top.
+
+        >>> hands, stock = Pack(7, 2).deal(players=4, size=7, seed=1)
+        >>> [len(hand) for hand in hands], len(stock)
+        ([7, 7, 7, 7], 21)
+        """
+        seats, each = integer("players", players, 1, MAX_LISTED), integer("size", size, 0)
+        self._check_deal(seats, each)
+        needed = card_bytes(self.size, max((space.moduli for space in self._spaces), key=len))
+        check_bytes(needed, max_bytes, "the stock", "draw ids with numpy, for card_from_id()")
+        cards = shuffled(list(self), seed)
+        hands = (hand_of(self._spaces, cards[at * each : (at + 1) * each]) for at in range(seats))
+        return tuple(hands), cards[seats * each :]
+
+    def _check_deal(self, players: int, size: int) -> None:
+        if players * size > self.size:
+            raise LinmodseqError(
+                f"{shortened(str(self))} has {counted(self.size, 'card')}, too few to deal "
+                f"{counted(players, 'hand')} of {quoted(size)}"
+            )
+
+    def _shortage(self, cards: Iterable[Card]) -> str | None:
+        """Say which of these cards the pack cannot supply, if any."""
+        for card, count in Counter(cards).items():
+            if count > (supply := self._supply(card)):
+                times = f" {count} times" * (count > 1)
+                return f"has {card}{times}, but {shortened(str(self))} has {supply or 'none'}"
+        return None
 
     def __contains__(self, card: object) -> bool:
         face = as_member(self._spaces, card)

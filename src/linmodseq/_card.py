@@ -97,7 +97,7 @@ class Card:
 CardLike: TypeAlias = Card | str | Sequence[SupportsIndex | None]
 CardsLike: TypeAlias = str | Card | Iterable[CardLike]
 
-_AS_CARD = "text such as '26', a Card, or digits such as (2, 6)"
+_AS_CARD = "text, a Card or a tuple of digits (card_from_id() reads an id)"
 
 
 def sort_key(card: Card) -> tuple[int, tuple[int, ...], tuple[int, ...]]:

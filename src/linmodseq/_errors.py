@@ -95,3 +95,7 @@ def counted(count: int, noun: str) -> str:
     """Write "1 card" or "2,000 cards"."""
     number = f"{count:,}" if count < 10**30 else quoted(count)
     return f"{number} {noun}{'s' * (count != 1)}"
+
+
+def function_name(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from math import lcm, prod
 
 from linmodseq._card import Card
@@ -12,11 +13,12 @@ from linmodseq._notation import ordinal, write_digit
 from linmodseq._space import Space
 
 _MOST_NAMED = 4
+_LONGEST_SHOWN = 12
 
 
 def abridged(cards: Sequence[Card]) -> str:
     """Write a run short enough for a message."""
-    if len(cards) <= 12:
+    if len(cards) <= _LONGEST_SHOWN:
         return "-".join(shortened(str(card)) for card in cards)
     return f"{abridged(cards[:4])}-...-{abridged(cards[-2:])} ({len(cards):,} cards)"
 
@@ -35,6 +37,12 @@ def describe_break(space: Space, position: int, broken: Break) -> str:
         f"{write_digit(space, position, broken.digit)}, but the cards before it need "
         f"{either(expected, len(broken.expected))}"
     )
+
+
+def describe_options(cards: Sequence[Card], options: Iterable[Sequence[Card]], count: int) -> str:
+    if len(cards) > _LONGEST_SHOWN:
+        return f"has {counted(count, 'interpretation')}"
+    return f"can be {either([abridged(each) for each in islice(options, 2)], count)}"
 
 
 def describe_remedy(cards: Sequence[Card], fits: Sequence[Fit]) -> str:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import operator
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from typing import SupportsIndex, TypeVar
+
+import numpy as np
 
 from linmodseq._errors import LinmodseqError, TooLargeError, counted, quoted, wrong_type
 
@@ -41,6 +43,13 @@ def integer(
     return number
 
 
+def flag(name: str, value: bool) -> bool:
+    """Return an argument that must be True or False; any text, even "no", would count as true."""
+    if not isinstance(value, bool | np.bool_):
+        raise wrong_type(name, "True or False", value)
+    return bool(value)
+
+
 def in_order(name: str, values: Iterable[T], expected: str, most: int) -> tuple[T, ...]:
     """Return the items of an argument whose order matters, or ``most + 1`` if it has more."""
     if isinstance(values, str | bytes | bytearray | Set | Mapping):
@@ -52,9 +61,7 @@ def in_order(name: str, values: Iterable[T], expected: str, most: int) -> tuple[
     return tuple(islice(items, most + 1))
 
 
-def check_run_length(
-    length: int, what: str = "the run", instead: str = "arrays of ids may be longer"
-) -> None:
+def check_run_length(length: int, what: str = "the run", instead: str = "use fewer") -> None:
     """Refuse to build a run past the limit."""
     if length > MAX_RUN_LENGTH:
         raise TooLargeError(
@@ -82,9 +89,9 @@ def check_bytes(needed: int, max_bytes: SupportsIndex, what: str, instead: str) 
         )
 
 
-def card_bytes(cards: int, multiplicity: int) -> int:
-    """Estimate the memory that this many cards take as objects."""
-    return cards * (_CARD_BYTES + 8 * multiplicity)
+def card_bytes(cards: int, moduli: Sequence[int]) -> int:
+    """Estimate the memory that this many cards take as objects; Python shares small integers."""
+    return cards * (_CARD_BYTES + 8 * len(moduli) + 32 * sum([m > 256 for m in moduli]))
 
 
 def as_length(size: int, noun: str, instead: str) -> int:

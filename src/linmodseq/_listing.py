@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from typing import SupportsIndex, overload
 
-from linmodseq._card import Card
+from linmodseq._card import Card, CardsLike
 from linmodseq._errors import LinmodseqError, counted, quoted
 from linmodseq._explain import abridged
 from linmodseq._limits import (
@@ -26,19 +26,19 @@ from linmodseq._math.arrays import Ints, id_dtype
 from linmodseq._math.canonical import advanced, canonical_lap
 from linmodseq._math.enumeration import places_within, shifted, size_of
 from linmodseq._math.factors import to_digits
-from linmodseq._math.ranking import Family
+from linmodseq._math.ranking import Family, Key
 from linmodseq._random import Seed, generator, shuffled_range
 from linmodseq._run import Run, is_natural, natural_run, progression_of, read_run, space_of
 from linmodseq._selection import Selection
 from linmodseq._space import Space
 
 
-class SequenceListing:
+class SequenceListing(Sequence[Run]):
     """A pack's sequences, by period and then lexicographically; :meth:`Pack.sequences` makes one.
 
     It behaves as a read-only list of canonical runs, but indexing, slicing, ``in`` and
     :meth:`index` count their way to the answer, so its size does not matter. A slice is another
-    lazy listing, small to pickle.
+    lazy listing, small to pickle. Listings are equal when their moduli, filters and slice are.
 
     >>> listing = Pack(7, 2).sequences()
     >>> print(listing[100])
@@ -65,7 +65,7 @@ class SequenceListing:
         """
         return size_of(self._ranks)
 
-    def index(self, sequence: Run | str | Iterable[Card | str]) -> int:
+    def index(self, sequence: CardsLike, start: int = 0, stop: int | None = None) -> int:
         """Return the place of one whole lap, given in any rotation or direction.
 
         >>> Pack(7, 2).sequences().index("53-25-60-32-04-46-11")
@@ -75,9 +75,17 @@ class SequenceListing:
         if reason := _why_not_a_lap(run):
             raise LinmodseqError(f"{abridged(run)} is not in the listing: {reason}")
         rank = self._rank(run)
-        if rank is None or rank not in self._ranks:
+        if rank is None or rank not in self._ranks[start:stop]:
             raise LinmodseqError(f"{abridged(run)} is a sequence, but not one of {quoted(self)}")
         return self._ranks.index(rank)
+
+    def count(self, sequence: object) -> int:
+        """Return 1 for a lap that is in the listing, in any rotation or direction, else 0.
+
+        >>> Pack(3, 1).sequences().count("2-1-0")
+        1
+        """
+        return int(sequence in self)
 
     def sample(
         self, count: SupportsIndex, *, seed: Seed = None, max_bytes: SupportsIndex = MAX_BYTES
@@ -96,8 +104,8 @@ class SequenceListing:
         if wanted:
             cards = sum(family.period * size_of(ranks) for family, ranks in self._parts())
             check_run_length(cards // self.size, "the average lap", "filter with period=")
-            needed = card_bytes(wanted * cards // self.size, len(self._space.moduli))
-            check_bytes(needed, max_bytes, "the sample", "draw fewer, or go through chunks()")
+            needed = card_bytes(wanted * cards // self.size, self._space.moduli)
+            check_bytes(needed, max_bytes, "the sample", "draw fewer at a time")
         return [self[place] for place in islice(shuffled_range(self.size, rng), wanted)]
 
     def arrays(
@@ -116,7 +124,12 @@ class SequenceListing:
         parts = self._parts()
         cards = sum(family.period * size_of(ranks) for family, ranks in parts)
         needed = cards * id_dtype(self._space.moduli).itemsize
-        check_bytes(needed, max_bytes, "the arrays", "use chunks(), or take a slice first")
+        check_bytes(
+            needed,
+            max_bytes,
+            "the arrays",
+            _way_round(parts, "use chunks(), or take a slice first"),
+        )
         workers = min(os.cpu_count() or 1, 4) if threads is None else integer("threads", threads, 1)
         return {array.shape[1]: array for array in enumeration.to_arrays(parts, workers)}
 
@@ -135,7 +148,7 @@ class SequenceListing:
         parts = [(family, ranks, max(most // family.period, 1)) for family, ranks in self._parts()]
         cards = [family.period * min(rows, size_of(ranks)) for family, ranks, rows in parts]
         needed = max(cards, default=0) * id_dtype(self._space.moduli).itemsize
-        check_bytes(needed, max_bytes, "a chunk", "lower max_cards, or filter with period=")
+        check_bytes(needed, max_bytes, "a chunk", _way_round(parts, "lower max_cards"))
         return (chunk for part in parts for chunk in enumeration.to_chunks(*part))
 
     def _parts(self) -> list[tuple[Family, range]]:
@@ -159,19 +172,24 @@ class SequenceListing:
         key = start + advanced(start, step, 1, moduli)
         return selection.offsets[which] + selection.families[which].rank(key)
 
-    def _sequence(self, family: Family, rank: int) -> Run:
-        _check_lap_length(family)
-        key, moduli = family.unrank(rank), family.moduli
+    def _sequence(self, family: Family, key: Key) -> Run:
+        moduli = family.moduli
         start, second = key[: len(moduli)], key[len(moduli) :]
         return natural_run(self._space, start, advanced(second, start, -1, moduli), family.period)
+
+    def _check_lap_length(self, period: int) -> None:
+        instead = "arrays() and chunks() give its ids"
+        if self._space.size > MAX_ARRAY_CARDS:
+            instead = "only this pack's shorter periods can be listed"
+        check_run_length(period, "this lap", instead)
 
     def __iter__(self) -> Iterator[Run]:
         space = self._space
         card = lru_cache(2**16)(lambda id_: Card(space, to_digits(id_, space.moduli)))
         for family, ranks in self._parts():
-            _check_lap_length(family)
+            self._check_lap_length(family.period)
             if space.size > MAX_ARRAY_CARDS:
-                yield from map(partial(self._sequence, family), ranks)
+                yield from map(partial(self._sequence, family), enumeration.to_keys(family, ranks))
                 continue
             for chunk in enumeration.to_chunks(family, ranks, max(2**14 // family.period, 1)):
                 yield from (Run(tuple(map(card, row))) for row in chunk.tolist())
@@ -195,10 +213,12 @@ class SequenceListing:
             )
         rank, offsets = self._ranks[place], self._selection.offsets
         which = bisect_right(offsets, rank) - 1
-        return self._sequence(self._selection.families[which], rank - offsets[which])
+        family = self._selection.families[which]
+        self._check_lap_length(family.period)
+        return self._sequence(family, family.unrank(rank - offsets[which]))
 
     def __contains__(self, sequence: object) -> bool:
-        if isinstance(sequence, str | list | tuple):
+        if isinstance(sequence, Iterable) and not isinstance(sequence, Run):
             sequence = read_run([self._space], sequence)
         if not isinstance(sequence, Run) or space_of(sequence).moduli != self._space.moduli:
             return False
@@ -237,17 +257,19 @@ class SequenceListing:
         return f"{whole}[{ranks.start}:{stop}{f':{ranks.step}' * (ranks.step != 1)}]"
 
 
-def _check_lap_length(family: Family) -> None:
-    check_run_length(family.period, "this lap", "arrays() and chunks() give its ids")
+def _way_round(parts: Sequence[tuple[Family, *tuple[object, ...]]], usual: str) -> str:
+    """Fewer rows at a time are no help where a single one is huge."""
+    longest = max((part[0].period for part in parts), default=0)
+    return usual if longest < MAX_BYTES // 8 else f"one sequence alone has {longest:,} cards"
 
 
 def _why_not_a_lap(run: Run) -> str | None:
     if not is_natural(run):
-        return "it has a wild card; its sequence() has none"
+        return "it has a wild card; call its sequence() first"
     if not run.is_valid:
         return "it is not a valid run; its explain() says why"
     if len(run) == 1 or run.period() == 1:
         return "a sequence has at least two different cards"
     if run.period() != len(run):
-        return f"it is not one whole lap of {quoted(run.period())} cards; its sequence() is"
+        return f"it is not one whole lap of {quoted(run.period())} cards; call its sequence() first"
     return None

@@ -92,7 +92,9 @@ def check_face(space: Space, face: Face, written: list[str] | None = None) -> No
     """Refuse digits that are too many, too few or out of range."""
     width = len(space.moduli)
     if len(face) != width:
-        hint = ", joined by dots" if space.decimal and width > 1 and written else ""
+        hint = (
+            ", as decimal numbers joined by dots" if space.decimal and width > 1 and written else ""
+        )
         if written and not space.decimal and len(face) > width and len(face) % width == 0:
             hint = "; put a hyphen or a space between cards"
         raise NotationError(
@@ -103,6 +105,7 @@ def check_face(space: Space, face: Face, written: list[str] | None = None) -> No
             shown = written[position] if written and not space.decimal else quoted(digit)
             last = write_digit(space, position, modulus - 1) if written else modulus - 1
             where = f" in its {ordinal(position)} position" if space.is_mixed else ""
+            where += ", and None for X" * (digit == -1)
             raise NotationError(
                 f"has the digit {shown}, but {space.name} has digits 0 to {last}{where}"
             )

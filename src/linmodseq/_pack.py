@@ -295,4 +295,4 @@ class Pack(BasePack):
 
     def __repr__(self) -> str:
         copies = [f"copies={self._copies}"] if self._copies > 1 else []
-        return self._space.source(*copies, *[f"wilds={self._wilds!r}"] * bool(self._wilds))
+        return self._space.source(*copies, *[f"wilds={self._wilds.argument!r}"] * bool(self._wilds))

@@ -39,6 +39,8 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
     __slots__ = ("_space",)
 
     def __init__(self, space: Space, /) -> None:
+        if not isinstance(space, Space):
+            raise TypeError("a PeriodTable is made by pack.period_table()")
         self._space = space
         cells = prod(len(divisors(modulus)) for modulus in space.moduli)
         if cells > MAX_LISTED:

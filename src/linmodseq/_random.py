@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import SupportsIndex, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 
 from linmodseq._errors import wrong_type
 from linmodseq._limits import integer
+
+T = TypeVar("T")
 
 # In quotes, as numpy loads its random module only when it is first used.
 Seed: TypeAlias = "SupportsIndex | np.random.Generator | None"
@@ -32,6 +34,10 @@ def below(bound: int, rng: np.random.Generator) -> int:
         drawn = int.from_bytes(rng.bytes((bits + 7) // 8)) >> (-bits % 8)
         if drawn < bound:
             return drawn
+
+
+def shuffled(cards: Sequence[T], seed: Seed) -> tuple[T, ...]:
+    return tuple([cards[place] for place in generator(seed).permutation(len(cards)).tolist()])
 
 
 def shuffled_range(size: int, rng: np.random.Generator) -> Iterator[int]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from functools import total_ordering
-from itertools import islice
 from math import prod
 from typing import SupportsIndex, overload
 
@@ -19,7 +18,7 @@ from linmodseq._errors import (
     counted,
     quoted,
 )
-from linmodseq._limits import check_run_length, integer
+from linmodseq._limits import MAX_BYTES, card_bytes, check_bytes, check_run_length, integer
 from linmodseq._math.canonical import canonical_lap
 from linmodseq._math.congruences import Break, Fit, fit_digits, solutions
 from linmodseq._math.factors import Digits, period_of, periods_of
@@ -41,6 +40,8 @@ class Run(Sequence[Card]):
     __slots__ = ("_cards", "_solved")
 
     def __init__(self, cards: tuple[Card, ...], /) -> None:
+        if not (isinstance(cards, tuple) and cards and isinstance(cards[0], Card)):
+            raise TypeError(f"a Run is made by its pack, as pack.run({quoted(cards)})")
         self._cards = cards
         self._solved: tuple[Fit | Break, ...] | None = None
 
@@ -206,21 +207,20 @@ class Run(Sequence[Card]):
         # A single card shows nothing of its step, so any one step will do.
         return tuple(fit._replace(spacing=fit.modulus) for fit in fits_of(self))
 
-    def _check_settled(self) -> None:
+    def _why_invalid(self) -> str | None:
         for position, result in enumerate(self._solve()):
             if isinstance(result, Break):
-                reason = _explain.describe_break(space_of(self), position, result)
-                raise InvalidRunError(f"{_explain.abridged(self)} is not a valid run: {reason}")
+                return _explain.describe_break(space_of(self), position, result)
+        return None
+
+    def _check_settled(self) -> None:
+        if reason := self._why_invalid():
+            raise InvalidRunError(f"{_explain.abridged(self)} is not a valid run: {reason}")
         if self.is_ambiguous:
-            count, remedy = (
-                self.count_interpretations(),
-                _explain.describe_remedy(self, fits_of(self)),
+            options = _explain.describe_options(
+                self, self.interpretations(), self.count_interpretations()
             )
-            if len(self) > 12:
-                options = f"has {counted(count, 'interpretation')}"
-            else:
-                named = [_explain.abridged(each) for each in islice(self.interpretations(), 2)]
-                options = f"can be {_explain.either(named, count)}"
+            remedy = _explain.describe_remedy(self, fits_of(self))
             raise AmbiguousRunError(f"{_explain.abridged(self)} {options}; {remedy}")
 
     def __len__(self) -> int:
@@ -319,6 +319,7 @@ def natural_run(space: Space, start: Digits, step: Digits, length: int) -> Run:
 
 def _natural_cards(space: Space, start: Digits, step: Digits, places: range) -> tuple[Card, ...]:
     lap = places[: period_of(step, space.moduli)]
+    check_bytes(card_bytes(len(lap), space.moduli), MAX_BYTES, "the run", "make a shorter one")
     columns = [
         [(digit + place * d) % modulus for place in lap]
         for digit, d, modulus in zip(start, step, space.moduli, strict=True)

@@ -16,13 +16,13 @@ from linmodseq._math.ranking import Family
 from linmodseq._space import Space
 
 
-def read_min_period(value: SupportsIndex | Literal["full"], full: int) -> int:
-    """Read a least period, of which "full" is the longest that the pack has."""
+def read_min_period(value: SupportsIndex | Literal["full"]) -> int | Literal["full"]:
+    """Read a least period, of which "full" is the longest that a pack has."""
     if not isinstance(value, str):
         return integer("min_period", value, 1)
     if value != "full":
         raise LinmodseqError(f"min_period must be an integer or 'full', not {quoted(value)}")
-    return full
+    return value
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ class Selection:
                     f"{counted(len(space.moduli), 'position')}; give one period for each"
                 )
         only = None if period is None else integer("period", period, 1)
+        least = read_min_period(min_period)
         return cls(
-            space.moduli, only, max(read_min_period(min_period, lcm(*space.moduli)), 2), cell
+            space.moduli, only, lcm(*space.moduli) if least == "full" else max(least, 2), cell
         )
 
     def __reduce__(self) -> tuple[type[Selection], tuple[object, ...]]:

@@ -9,7 +9,7 @@ from math import prod
 from typing import SupportsIndex, TypeAlias
 
 from linmodseq._card import Card, CardLike, read_card, read_unordered, sort_key
-from linmodseq._errors import LinmodseqError, NotationError, quoted
+from linmodseq._errors import LinmodseqError, NotationError, quoted, wrong_type
 from linmodseq._limits import MAX_COPIES, as_length, integer
 from linmodseq._math.factors import to_digits
 from linmodseq._notation import split_cards
@@ -46,6 +46,8 @@ class Wilds(Mapping[Card, int]):
             return cls(space, None)
         if isinstance(wilds, str) and wilds.strip().lower() == "gamut":
             return cls(space, None)
+        if not isinstance(wilds, Iterable | Card | None):
+            raise wrong_type("wilds", "'gamut', or faces such as ['0X'] or {'XX': 2}", wilds)
         counts: Counter[Card] = Counter()
         try:
             for card, copies in _faces(space, () if wilds is None else wilds):
@@ -61,6 +63,10 @@ class Wilds(Mapping[Card, int]):
     @property
     def is_gamut(self) -> bool:
         return self._counts is None
+
+    @property
+    def faces(self) -> int:
+        return self.size if self._counts is None else len(self._counts)
 
     @property
     def name(self) -> str:
@@ -92,15 +98,29 @@ class Wilds(Mapping[Card, int]):
             yield Card(self._space, (*head, None))
 
     def __len__(self) -> int:
-        if self._counts is None:
-            return as_length(self.size, "wild card", "or a for loop")
-        return len(self._counts)
+        return as_length(self.faces, "wild card", "or a for loop")
 
     def __bool__(self) -> bool:
         return self.size > 0
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Wilds) and self.is_gamut:
+            return other.is_gamut and self._space.moduli == other._space.moduli
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        faces = other.faces if isinstance(other, Wilds) else len(other)
+        return self.faces == faces and dict(self) == dict(other)
+
+    def __hash__(self) -> int:
+        return hash(self.size)
+
+    @property
+    def argument(self) -> str | dict[str, int]:
+        """What ``wilds=`` takes to make these."""
+        return "gamut" if self.is_gamut else {str(card): n for card, n in self.items()}
+
     def __repr__(self) -> str:
-        return repr("gamut" if self.is_gamut else {str(card): n for card, n in self.items()})
+        return self._space.source(f"wilds={self.argument!r}") + ".wilds"
 
 
 def _faces(space: Space, wilds: WildsLike) -> Iterator[tuple[Card, SupportsIndex]]:

@@ -16,8 +16,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from linmodseq._errors import LinmodseqError, TooLargeError, quoted, wrong_type
 from linmodseq._limits import MAX_BYTES, check_bytes
+from linmodseq._listing import SequenceListing
 from linmodseq._math import rows as _rows
 from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory, signed_dtype, split_ids
+from linmodseq._math.enumeration import size_of
 from linmodseq._notation import ordinal
 from linmodseq._pack import Pack
 from linmodseq._space import Space
@@ -26,6 +28,7 @@ __all__ = ["canonicalize", "count_interpretations", "to_digits", "to_ids"]
 
 # Rows are worked on about this many cards at a time, to stay in the cache.
 _BLOCK_CARDS = 2**17
+_SCRATCH_BYTES = 64  # for each card, at most
 _IN_PARTS = "pass fewer rows at a time"
 
 
@@ -86,7 +89,7 @@ def canonicalize(pack: Pack, ids: ArrayLike, *, max_bytes: SupportsIndex = MAX_B
     space = _space(pack)
     space.check_ids_fit()
     given, dtype = _integers("ids", ids), id_dtype(space.moduli)
-    _check_runs("ids", given, "(rows, length)")
+    _check_runs("ids", given, "(rows, length)", max_bytes)
     check_bytes(given.size * dtype.itemsize, max_bytes, "the result", _IN_PARTS)
     out = np.empty(given.shape, dtype)
     for block in _blocks(*given.shape):
@@ -107,11 +110,13 @@ def count_interpretations(
     """
     space = _space(pack)
     given = _digits(space, digits)
-    _check_runs("digits", given, "(rows, length, positions)")
+    _check_runs("digits", given, "(rows, length, positions)", max_bytes)
     check_bytes(8 * len(given), max_bytes, "the counts", _IN_PARTS)
     out = np.empty(len(given), np.int64)
     for block in _blocks(*given.shape[:2]):
-        ways = list(map(_rows.count_ways, space.moduli, _by_position(space, given[block])))
+        ways = [
+            count for count, _ in map(_rows.solve, space.moduli, _by_position(space, given[block]))
+        ]
         out[block] = (
             reduce(np.multiply, ways) if space.size**2 < 2**63 else _product(ways, block.start)
         )
@@ -145,6 +150,11 @@ def _space(pack: Pack) -> Space:
 
 
 def _integers(name: str, values: ArrayLike) -> Ints:
+    given: object = values
+    if isinstance(given, SequenceListing):
+        raise wrong_type(name, "an array, such as listing.arrays()[period]", values)
+    if isinstance(given, range):
+        check_bytes(8 * size_of(given), MAX_BYTES, "an array of that range", _IN_PARTS)
     try:
         array = np.asarray(values)
     except ValueError:
@@ -156,7 +166,8 @@ def _integers(name: str, values: ArrayLike) -> Ints:
     if not all(
         isinstance(each, int | np.integer) and type(each) is not bool for each in items.flat
     ):
-        raise TypeError(f"{name} must be integers, not {array.dtype}: {quoted(values)}")
+        hint = "; X is -1 here" * (name == "digits")
+        raise TypeError(f"{name} must be integers, not {array.dtype}: {quoted(values)}{hint}")
     return items
 
 
@@ -170,11 +181,13 @@ def _digits(space: Space, digits: ArrayLike) -> Ints:
     return array
 
 
-def _check_runs(name: str, array: Ints, shape: str) -> None:
+def _check_runs(name: str, array: Ints, shape: str, max_bytes: SupportsIndex) -> None:
     if array.ndim != shape.count(",") + 1 or array.shape[1] == 0:
         raise LinmodseqError(
             f"{name} has shape {array.shape}, but must be {shape}, with at least one card in a row"
         )
+    if array.shape[1] > _BLOCK_CARDS:  # a row is worked on whole
+        check_bytes(_SCRATCH_BYTES * array.shape[1], max_bytes, "the work on one row", "raise it")
 
 
 def _checked_ids(space: Space, ids: Ints) -> Ints:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from math import prod
 from typing import Any, TypeAlias
 
@@ -45,9 +46,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return shifts
 
 
-def changes(values: Ints) -> Ints:
+def changes(*columns: Ints) -> Ints:
     """Return where each stretch of equal values starts, and the end of the last."""
-    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True])))
+    differs = np.ones(len(columns[0]) + 1, bool)
+    differs[1:-1] = reduce(np.logical_or, [column[1:] != column[:-1] for column in columns])
+    return np.flatnonzero(differs)
 
 
 @contextmanager

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory
-from linmodseq._math.factors import to_number
+from linmodseq._math.factors import to_digits, to_number
 from linmodseq._math.pairs import Box
 from linmodseq._math.planning import choose_split
-from linmodseq._math.ranking import Family
+from linmodseq._math.ranking import Family, Key
 from linmodseq._math.threads import run_all
 from linmodseq._math.writers import LapWriter, TableWriter
 
@@ -19,6 +19,7 @@ Writer = LapWriter | TableWriter
 
 _LEAST_BOX = 2**10
 _MOST_BOX = 2**28
+_WIDEST_STEP = 50
 _TASK_BYTES = 2**24
 
 
@@ -69,6 +70,22 @@ def to_chunks(family: Family, ranks: range, most_rows: int) -> Iterator[Ints]:
             out = _empty(family, len(part))
             writer.write(part, out)
             yield out
+
+
+def to_keys(family: Family, ranks: range) -> Iterator[Key]:
+    """Yield the keys at these ranks, for packs whose ids are too large for numpy's own types."""
+    moduli = family.moduli
+    if not 0 < ranks.step <= _WIDEST_STEP:
+        yield from map(family.unrank, ranks)
+        return
+    while ranks:
+        box, low, high = _box_at(family, ranks[0], ranks[-1], _LEAST_BOX)
+        pairs, wanted = box.pairs(range(len(moduli))), ranks[places_within(ranks, low, high)]
+        for row in shifted(wanted, -low):
+            yield to_digits(int(pairs.first[row]), moduli) + to_digits(
+                int(pairs.second[row]), moduli
+            )
+        ranks = ranks[len(wanted) :]
 
 
 def _empty(family: Family, rows: int) -> Ints:

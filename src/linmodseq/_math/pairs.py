@@ -42,7 +42,7 @@ def match(lead: Pairs, trail: Pairs) -> Blocks:
     states = max(int(lead.exit.max()), int(trail.entry[-1])) + 1
     lengths = np.bincount(trail.entry * np.intp(columns) + column, minlength=states * columns)
     # The order is: leading first card, trailing first card, leading second, trailing second.
-    edges = changes(lead.entry * np.intp(lead.cards) + lead.first.astype(np.intp))
+    edges = changes(lead.entry, lead.first)
     sizes = np.repeat(edges[1:] - edges[:-1], columns)
     leads = ranges(np.repeat(edges[:-1], columns), sizes)
     cells = (lead.exit * np.intp(columns))[leads]

@@ -45,11 +45,15 @@ def _choose(flags: NDArray[np.bool_] | Ints, flagged: Ints, others: Ints) -> Int
     return flagged
 
 
-def count_ways(modulus: int, digits: Ints) -> NDArray[np.int64]:
-    """For one position's digits, of shape (length, runs) with -1 for X, count what fits."""
+def solve(modulus: int, digits: Ints, periods: bool = False) -> tuple[NDArray[np.int64], Ints]:
+    """For one position's digits, of shape (length, runs) with -1 for X, count what fits.
+
+    With ``periods``, give the longest period of what fits as well; else 1 in its place.
+    """
     length = len(digits)
+    longest = np.ones(digits.shape[1:] if periods else (), np.int64)
     if length == 1:
-        return np.where(digits[0] < 0, modulus, 1).astype(np.int64)
+        return np.where(digits[0] < 0, modulus, 1).astype(np.int64), longest
     dtype = signed_dtype((length + 1) * modulus)
     digits, places = digits.astype(dtype), np.arange(length, dtype=dtype)[:, None]
     natural = (digits >= 0).view(np.int8)
@@ -62,17 +66,20 @@ def count_ways(modulus: int, digits: Ints) -> NDArray[np.int64]:
 
     ways = np.ones_like(anchor)
     for prime, exponent in factorize(modulus).items():
-        ways *= _count_steps(prime, exponent, distance, remainder(change, prime**exponent))
+        power = prime**exponent
+        steps, rise = _solve_power(prime, exponent, distance, remainder(change, power))
+        ways *= steps
+        if periods:
+            longest *= power // np.gcd(rise, power // np.maximum(steps, 1))
     starts = 1 + (anchor == length) * dtype.type(modulus - 1)
-    result: NDArray[np.int64] = ways.astype(np.int64) * starts
-    return result
+    return ways.astype(np.int64) * starts, longest
 
 
-def _count_steps(prime: int, exponent: int, distance: Ints, change: Ints) -> Ints:
+def _solve_power(prime: int, exponent: int, distance: Ints, change: Ints) -> tuple[Ints, Ints]:
     """Count the steps, modulo a prime power, for which distance * step = change all the way down.
 
     The congruence whose distance has the fewest factors of the prime implies all the others,
-    or contradicts one.
+    or contradicts one. Its right side, a unit times a step that fits, is returned too.
     """
     power, length = prime**exponent, len(distance)
     packed, none = distance * power + change, length * power
@@ -87,9 +94,7 @@ def _count_steps(prime: int, exponent: int, distance: Ints, change: Ints) -> Int
         rise += exists * (its_change // shared - rise)
         ways += exists * (shared - ways)
     # Cross-multiplying avoids an inverse of the unit.
-    fits = remainder(distance * rise - change * unit, power).max(axis=0) == 0
-    result: Ints = ways * fits
-    return result
+    return ways * (remainder(distance * rise - change * unit, power).max(axis=0) == 0), rise
 
 
 def _first(mask: NDArray[np.bool_] | Ints, keys: Ints, none: int) -> Ints:

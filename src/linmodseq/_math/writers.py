@@ -15,6 +15,7 @@ from linmodseq._math.pairs import Box, Pairs, match
 _SUM_BYTES = 2**20
 # Less work than this is not worth a numpy call of its own.
 _LEAST_BYTES = 2**16
+_PICKED_ROWS = 2**15
 
 
 class LapWriter:
@@ -64,17 +65,21 @@ class TableWriter:
 
     def write(self, rows: range, out: Ints) -> None:
         if rows.step > 1:
-            chosen = np.arange(rows.start, rows.stop, rows.step)
-            block = np.searchsorted(self._ends, chosen, side="right")
-            lead, trail, length = (each[block] for each in self._blocks)
-            trail += chosen - (self._ends[block] - length)
-            np.add(self._leads[lead, 0], self._trails[trail], out=out)
+            for top in range(0, len(rows), _PICKED_ROWS):
+                self._pick(rows[top : top + _PICKED_ROWS], out[top : top + _PICKED_ROWS])
         elif out.flags.c_contiguous:
             self._write_singly(self._write_grids(self._place(rows), out), out)
         else:  # the rows of a reversed listing
             forwards = np.empty(out.shape, out.dtype)
             self.write(rows, forwards)
             out[...] = forwards
+
+    def _pick(self, rows: range, out: Ints) -> None:
+        chosen = np.arange(rows.start, rows.stop, rows.step)
+        block = np.searchsorted(self._ends, chosen, side="right")
+        lead, trail, length = (each[block] for each in self._blocks)
+        trail += chosen - (self._ends[block] - length)
+        np.add(self._leads[lead, 0], self._trails[trail], out=out)
 
     def _place(self, rows: range) -> _Placed:
         """Find the blocks of these rows, with the first and last cut to fit."""
@@ -96,7 +101,7 @@ class TableWriter:
         # A line is the leading laps that meet one block; a grid is equal lines, one after another.
         lines = changes(blocks.trail[full])
         widths = lines[1:] - lines[:-1]
-        grids = changes(blocks.lead[full[lines[:-1]]] * (len(full) + 1) + widths)
+        grids = changes(blocks.lead[full[lines[:-1]]], widths)
         edges = lines[grids]
         left = np.ones(len(blocks.top), bool)
         source = _stretches(self._trails, rows)

@@ -10,7 +10,7 @@ from typing import Any, Generic
 import numpy as np
 from numpy.random import Generator
 
-from linmodseq._errors import LinmodseqError, quoted, wrong_type
+from linmodseq._errors import LinmodseqError, function_name, quoted, wrong_type
 from linmodseq._limits import integer
 from linmodseq.games._protocols import Bot, Game, M, State, V, View
 
@@ -110,7 +110,7 @@ def _outcome(state: State[Any, Any], seat: int) -> float:
 def find_bot(game: Game[M, V], bot: str | Bot[V, M]) -> tuple[str, Bot[V, M]]:
     """Return a bot's name and the bot, given either."""
     if callable(bot):
-        return "search" if isinstance(bot, SearchBot) else getattr(bot, "__name__", "bot"), bot
+        return "search" if isinstance(bot, SearchBot) else function_name(bot), bot
     if not isinstance(bot, str):
         raise wrong_type("a bot", "a name, or a function of a view and a Generator", bot)
     own: Mapping[str, Bot[Any, M]] = getattr(game, "bots", {})

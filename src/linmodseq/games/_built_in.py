@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, ClassVar, Generic, NamedTuple, Self, SupportsIndex, TypeAlias, TypeVar
 
 from linmodseq._errors import LinmodseqError, RuleError, quoted, wrong_type
 from linmodseq._limits import in_order, integer
-from linmodseq._random import Seed, generator
+from linmodseq._random import Seed, shuffled
 from linmodseq.games._protocols import M
 
 C = TypeVar("C", bound=Hashable)
@@ -52,10 +52,6 @@ def reshuffled(cards: Iterable[C], secret: bytes) -> tuple[C, ...]:
 def secret_of(order: Iterable[object]) -> bytes:
     """Derive the secret for `reshuffled` from a deck's order, which no player knows."""
     return sha256(" ".join(map(str, order)).encode()).digest()
-
-
-def shuffled(cards: Sequence[C], seed: Seed) -> tuple[C, ...]:
-    return tuple([cards[place] for place in generator(seed).permutation(len(cards)).tolist()])
 
 
 def read_players(players: PlayersLike) -> tuple[str, ...]:
@@ -210,7 +206,3 @@ def log_of(state: BuiltInState[M]) -> Log[M]:
     if state._log is None:
         raise LinmodseqError("this state was made up by sample(), so it has no history")
     return state._log
-
-
-def function_name(function: Callable[..., object]) -> str:
-    return getattr(function, "__name__", type(function).__name__)

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Any
 
-from linmodseq._errors import LinmodseqError, TooLargeError, quoted, wrong_type
+from linmodseq._errors import LinmodseqError, TooLargeError, function_name, quoted, wrong_type
 from linmodseq._files import as_path, replacing
-from linmodseq.games._built_in import BuiltInGame, BuiltInState, function_name, log_of
+from linmodseq.games._built_in import BuiltInGame, BuiltInState, log_of
 
 _FORMAT = "linmodseq saved game"
 _VERSION = 1

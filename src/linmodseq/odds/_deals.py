@@ -1,0 +1,76 @@
+"""The chance of a meld, over every deal or a sample of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, combinations, islice
+from math import comb
+from typing import SupportsIndex
+
+import numpy as np
+
+from linmodseq._estimate import Estimate, share
+from linmodseq._limits import integer
+from linmodseq._math.arrays import Ints, keep_scratch_memory
+from linmodseq._progress import progress
+from linmodseq._random import Seed, generator
+from linmodseq._rules import Rules, referee_of
+from linmodseq.hands._finder import MAX_HAND
+from linmodseq.odds._sieve import Sieve
+
+_ALWAYS_COUNTED = 250_000
+# A block has this many pairs of cards, over all its hands.
+_BLOCK_PAIRS = 2**20
+
+
+def meld_in_hand(
+    rules: Rules, size: SupportsIndex, *, trials: SupportsIndex = 100_000, seed: Seed = None
+) -> Estimate:
+    """Give the chance that a hand of ``size`` cards, freshly dealt, can lay a meld.
+
+    Every hand is counted, for an exact result, if there are at most 250,000 or ``trials`` of
+    them. Otherwise ``trials`` hands are dealt, in bounded memory. Rules with ``checks`` are
+    much slower, as those run in Python.
+
+    >>> print(odds.meld_in_hand(Rules(Pack(3, 4)), 3))
+    0.01266 (exact)
+    >>> 0.9677 in odds.meld_in_hand(Rules(Pack(3, 4)), 12, seed=1)
+    True
+    """
+    referee, rng = referee_of(rules), generator(seed)
+    held, wanted = integer("size", size, 0, MAX_HAND), integer("trials", trials, 1, 10**12)
+    rules.pack._check_deal(1, held)
+    if held < referee.min_length:
+        return Estimate(0.0, 0.0, 0.0, is_exact=True)
+    sieve, cards = Sieve(referee), rules.pack.size
+    is_exact = comb(cards, held) <= max(wanted, _ALWAYS_COUNTED)
+    total, block = comb(cards, held) if is_exact else wanted, _BLOCK_PAIRS // held**2
+    keep_scratch_memory(total * held**2)
+    found = 0
+    with progress(total, "hands") as done:
+        for deals in (
+            _every(cards, held, block) if is_exact else _random(cards, held, block, total, rng)
+        ):
+            found += sieve.count(deals)
+            done(deals.shape[1])
+    chance = found / total
+    return Estimate(chance, chance, chance, is_exact=True) if is_exact else share(found, total)
+
+
+def _every(cards: int, held: int, block: int) -> Iterator[Ints]:
+    hands = combinations(range(cards), held)
+    while (flat := np.fromiter(chain.from_iterable(islice(hands, block)), np.int32)).size:
+        yield np.ascontiguousarray(flat.reshape(-1, held).T)
+
+
+def _random(
+    cards: int, held: int, block: int, total: int, rng: np.random.Generator
+) -> Iterator[Ints]:
+    """Deal by Floyd's method, which draws only the cards that it keeps."""
+    dtype = np.min_scalar_type(cards)
+    for dealt in range(0, total, block):
+        deals = np.empty((held, min(block, total - dealt)), dtype)
+        for slot, last in enumerate(range(cards - held, cards)):
+            deals[slot] = rng.integers(last + 1, size=deals.shape[1], dtype=np.uint32)
+            deals[slot, np.flatnonzero((deals[:slot] == deals[slot]).any(axis=0))] = last
+        yield deals

@@ -1,0 +1,30 @@
+"""The period that two random cards define."""
+
+from __future__ import annotations
+
+from collections import Counter
+from fractions import Fraction
+
+from linmodseq._combined import CombinedPack, parts_of
+from linmodseq._math.counting import count_increments, list_periods
+from linmodseq._pack import Pack
+
+
+def pair_periods(pack: Pack | CombinedPack) -> dict[int, Fraction]:
+    """Give the chance of each period, for two natural cards drawn from the pack (§5C).
+
+    Copies bring in period 1. Cards from different parts of a combined pack make no run, so its
+    chances add up to less than 1.
+
+    >>> odds.pair_periods(Pack(6, 2))
+    {2: Fraction(3, 35), 3: Fraction(8, 35), 6: Fraction(24, 35)}
+    """
+    pairs: Counter[int] = Counter()
+    total = 0
+    for part in parts_of(pack):
+        cards = part._space.size * part.copies
+        total += cards
+        for period in list_periods(part.moduli):
+            partners = count_increments(part.moduli, period) * part.copies - (period == 1)
+            pairs[period] += cards * partners
+    return {period: Fraction(n, total * (total - 1)) for period, n in sorted(pairs.items()) if n}
