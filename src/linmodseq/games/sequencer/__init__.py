@@ -1,1 +1,20 @@
-class Sequencer: ...
+"""Sequencer, by Plotinus, with a referee that reads rules in English.
+
+>>> print(games.sequencer.Sequencer().rule("cubes").members)
+(1, 8, 27, 64, 125, 216, 343, 512, 729, 1000)
+"""
+
+from linmodseq.games.sequencer._game import Sequencer
+from linmodseq.games.sequencer._moves import SequencerMove
+from linmodseq.games.sequencer._rulebook import SequencerRule
+from linmodseq.games.sequencer._state import SequencerState, SequencerView
+from linmodseq.games.sequencer._table import TableSequence
+
+__all__ = [
+    "Sequencer",
+    "SequencerMove",
+    "SequencerRule",
+    "SequencerState",
+    "SequencerView",
+    "TableSequence",
+]

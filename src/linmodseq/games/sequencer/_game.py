@@ -1,0 +1,213 @@
+"""The game's settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from numbers import Real
+from typing import Any, Self, SupportsIndex, TypeAlias
+
+from linmodseq._errors import LinmodseqError, counted, quoted, wrong_type
+from linmodseq._limits import in_order, integer
+from linmodseq.games._built_in import (
+    BuiltInGame,
+    Log,
+    PlayersLike,
+    Settings,
+    read_players,
+    read_seat,
+)
+from linmodseq.games._protocols import Bot
+from linmodseq.games.sequencer._bots import BOTS
+from linmodseq.games.sequencer._deck import HAND_SIZE, OUR_DECK, CardsLike, read_cards
+from linmodseq.games.sequencer._display import Seating
+from linmodseq.games.sequencer._moves import SequencerMove
+from linmodseq.games.sequencer._rulebook import FEWEST_MEMBERS, SequencerRule, rulebook
+from linmodseq.games.sequencer._state import SequencerState, SequencerView
+from linmodseq.games.sequencer._table import Table
+
+TeamsLike: TypeAlias = SupportsIndex | Mapping[str, Iterable[str | SupportsIndex]]
+
+_MAX_SHARE = 0.9
+
+
+class Sequencer(BuiltInGame[int, SequencerState]):
+    """Plotinus's game of collecting, and stealing, numbers that have something in common.
+
+    >>> game = games.Sequencer(["Ada", "Bo"], deck="1-40")
+    >>> print(game.start(order=game.deck).play("I'm playing 2, 3, 5 and 7 for primes."))
+    Bo to play. 22 cards in the deck.
+    Scores:
+      Ada: 0 points
+      Bo: 0 points
+    In play:
+      primes: 2, 3, 5, 7 (Ada)
+
+    Args:
+        players: a number, or names in the order of play.
+        teams: a number of teams, which take the seats in turn, or each team's players by its name.
+        deck: up to 2,000 cards from 0 to 1,000,000, as numbers or text such as ``"1-100, 144"``;
+            by default our own.
+        max_share: a rule that matches more than this share of the deck's values is trivial.
+    """
+
+    __slots__ = ("_book", "_seating")
+
+    _name = "sequencer"
+
+    def __init__(
+        self,
+        players: PlayersLike = 2,
+        *,
+        teams: TeamsLike | None = None,
+        deck: CardsLike | None = None,
+        max_share: float = _MAX_SHARE,
+    ) -> None:
+        self._seating = _seated(read_players(players), teams)
+        cards = tuple(sorted(OUR_DECK if deck is None else read_cards("deck", deck)))
+        if isinstance(max_share, bool) or not isinstance(max_share, Real | float):
+            raise wrong_type("max_share", "a number", max_share)
+        if not 0 < max_share <= 1:
+            raise LinmodseqError(
+                f"max_share must be above 0 and at most 1, not {quoted(max_share)}"
+            )
+        if len(cards) < HAND_SIZE * len(self.players):
+            raise LinmodseqError(
+                f"a deck of {counted(len(cards), 'card')} cannot deal {HAND_SIZE} to each of "
+                f"{counted(len(self.players), 'player')}"
+            )
+        if FEWEST_MEMBERS / len(set(cards)) > max_share:
+            raise LinmodseqError(
+                f"no rule could be played: it must match {FEWEST_MEMBERS} different values, but at "
+                f"most max_share={max_share} of the deck's {len(set(cards))}"
+            )
+        self._book = rulebook(cards, float(max_share))
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
+        return self._seating.players
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        """The teams' names, if there are teams."""
+        return self._seating.teams
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Each seat's team, by its place in `teams`; with no teams, the seat itself."""
+        return self._seating.sides
+
+    @property
+    def deck(self) -> tuple[int, ...]:
+        """Every card, in rising order."""
+        return self._book.deck
+
+    @property
+    def max_share(self) -> float:
+        """The largest share of the deck's values that a rule may match."""
+        return self._book.max_share
+
+    @property
+    def bots(self) -> Mapping[str, Bot[SequencerView, SequencerMove]]:
+        """``"greedy"``, which makes the first suggested play, and a ``"search"`` tuned to it."""
+        return BOTS
+
+    def rule(
+        self, text: str, *, members: CardsLike | None = None, parts: SupportsIndex | None = None
+    ) -> SequencerRule:
+        """Read a rule, to see what it matches. Whether it may be played is not judged here.
+
+        With ``members``, it is a host's rule of any wording, with one working part by default.
+
+        >>> games.Sequencer().rule("the number is prime mod 7").parts
+        2
+        >>> print(games.Sequencer().rule("teens", members=range(13, 20)))
+        teens (members 13, 14, 15, 16, 17, 18, 19; 1 part)
+        """
+        if not isinstance(text, str):
+            raise wrong_type("a rule", "text", text)
+        if members is not None:
+            count = 1 if parts is None else integer("parts", parts, 1, 999)
+            return self._book.hosts_rule(text, read_cards("members", members), count)
+        if parts is not None:
+            raise LinmodseqError("parts= goes with members=; the referee counts any other rule's")
+        return self._book.read(text)
+
+    def _deck(self) -> tuple[int, ...]:
+        return self.deck
+
+    def _read_order(self, order: CardsLike) -> tuple[int, ...]:
+        return read_cards("order", order)
+
+    def _deal(self, order: tuple[int, ...]) -> SequencerState:
+        dealt = HAND_SIZE * len(self.players)
+        hands = tuple(
+            tuple(sorted(order[at : at + HAND_SIZE])) for at in range(0, dealt, HAND_SIZE)
+        )
+        table = Table((), (HAND_SIZE,) * len(hands), len(order) - dealt, player=0, passes=0)
+        return SequencerState(self, table, hands, order[dealt:], Log(order))
+
+    def _settings(self) -> Settings:
+        teams = {
+            team: [name for name, side in zip(self.players, self.sides, strict=True) if side == at]
+            for at, team in enumerate(self.teams)
+        }
+        return {
+            "players": list(self.players),
+            # Pairs, since the teams' order matters and that of a JSON object does not.
+            "teams": [[team, names] for team, names in teams.items()],
+            "deck": list(self.deck),
+            "max_share": self.max_share,
+        }
+
+    @classmethod
+    def _from_settings(cls, settings: Settings, functions: Mapping[str, Any]) -> Self:
+        teams = {team[0]: team[-1] for team in settings["teams"] if team} or None
+        return cls(
+            settings["players"], teams=teams, deck=settings["deck"], max_share=settings["max_share"]
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(self._from_settings, self._settings(), {}), ()
+
+    def __repr__(self) -> str:
+        settings, count = self._settings(), len(self.players)
+        arguments = [repr(count if self.players == read_players(count) else settings["players"])]
+        if self.teams:
+            arguments.append(f"teams={dict(settings['teams'])}")
+        if self.deck != tuple(sorted(OUR_DECK)):
+            arguments.append(f"deck={settings['deck']}")
+        if self.max_share != _MAX_SHARE:
+            arguments.append(f"max_share={self.max_share}")
+        return f"Sequencer({', '.join(arguments)})"
+
+
+def _seated(players: tuple[str, ...], teams: TeamsLike | None) -> Seating:
+    seats = range(len(players))
+    if teams is None:
+        return Seating(players, tuple(seats), ())
+    if isinstance(teams, SupportsIndex):
+        count = integer("teams", teams, 1)
+        if count > len(players):
+            raise LinmodseqError(
+                f"{counted(len(players), 'player')} cannot make {quoted(count)} teams"
+            )
+        teams = {f"Team {side + 1}": seats[side::count] for side in range(count)}
+    if not isinstance(teams, Mapping):
+        raise wrong_type("teams", "a number, or a dict from teams' names to their players", teams)
+    sides: dict[int | None, int] = {}
+    for side, (team, members) in enumerate(teams.items()):
+        named = in_order(f"team {quoted(team)}", members, "a list of players", len(players))
+        if not named:
+            raise LinmodseqError(f"team {quoted(team)} has no players")
+        for member in named:
+            seat = read_seat(
+                players, member if isinstance(member, str) else integer("seat", member)
+            )
+            if seat in sides:
+                raise LinmodseqError(f"{quoted(member)} is listed twice in the teams")
+            sides[seat] = side
+    if missing := [players[seat] for seat in seats if seat not in sides]:
+        raise LinmodseqError(f"every player needs a team, but {missing[0]} has none")
+    return Seating(players, tuple(sides[seat] for seat in seats), read_players(list(teams)))

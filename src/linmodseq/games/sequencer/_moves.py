@@ -1,0 +1,78 @@
+"""Moves, and reading them as players write them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from linmodseq._errors import NotationError, quoted, wrong_type
+from linmodseq._limits import in_order, integer
+from linmodseq.games.sequencer._words import MOST_LISTED, listed, tidy
+
+_SPEAKER = r"(?:(?:i|we)(?:'?m| am|'re| are|'ll| will|'d like to)? )?"
+_STARTING = r"(?:play(?:ing)?|start(?:ing)?|bingo)[:!,]?"
+_ADDING = r"(?:add(?:ing)?|steal(?:ing)?|continu(?:e|ing)|extend(?:ing)?|finish(?:ing)?):?"
+_CARD = r"(?:(?:an?|the|my) )?[0-9]++"
+_CARDS = rf"[\[({{]? ?(?P<cards>{_CARD}(?:(?:[ ,;&+]|and|-(?=[0-9]))++{_CARD})*+)[ ,\])}}]*"
+_RULE = r" ?(?P<rule>.+)"
+_FORMS = (
+    (True, rf"(?:{_STARTING} ?)?{_CARDS}(?:for\b|as\b|:){_RULE}"),
+    (False, rf"(?:(?:{_ADDING}|{_STARTING}) ?)?{_CARDS}(?:to|onto|into|on|for)\b{_RULE}"),
+    (True, rf"{_STARTING} {_RULE} with {_CARDS}"),
+    (False, rf"{_ADDING} {_RULE} (?:with|by adding) {_CARDS}"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SequencerMove:
+    """Cards played to a sequence, or a pass if there are none. It prints as a player says it.
+
+    >>> move = games.sequencer.SequencerMove((18, 3, 9), "divisible by 3", starts=True)
+    >>> print(move)
+    3, 9, 18 for divisible by 3
+
+    Attributes:
+        cards: the cards played, in rising order.
+        rule: the text of the sequence's rule.
+        starts: whether the sequence is a new one.
+    """
+
+    cards: tuple[int, ...] = ()
+    rule: str = ""
+    starts: bool = False
+
+    def __post_init__(self) -> None:
+        cards = in_order("cards", self.cards, "a list of numbers", MOST_LISTED)
+        object.__setattr__(self, "cards", tuple(sorted([integer("a card", c) for c in cards])))
+        if not isinstance(self.rule, str):
+            raise wrong_type("rule", "text", self.rule)
+        if bool(cards) != bool(self.rule) or (self.starts and not cards):
+            raise NotationError("a move needs both cards and a rule, or neither for a pass")
+
+    def __str__(self) -> str:
+        if self.starts:
+            return f"{listed(self.cards)} for {self.rule}"
+        return f"add {listed(self.cards)} to {self.rule}" if self.cards else "pass"
+
+
+PASS = SequencerMove()
+
+
+def read_move(move: SequencerMove | str) -> SequencerMove:
+    if isinstance(move, SequencerMove):
+        return move
+    if not isinstance(move, str):
+        raise wrong_type("move", "a SequencerMove or text", move)
+    text = tidy(move)
+    if re.fullmatch(f"{_SPEAKER}pass(?:ing)?", text, re.IGNORECASE):
+        return PASS
+    for starts, form in _FORMS:
+        if found := re.fullmatch(_SPEAKER + form, text, re.IGNORECASE):
+            cards = re.findall("[0-9]+", re.sub(r"(?<=\d),(?=000\b)", "", found["cards"]))
+            if max(map(len, cards)) > 12:
+                raise NotationError(f"{quoted(move)} has a number too long to be a card")
+            return SequencerMove(tuple(map(int, cards)), found["rule"], starts)
+    raise NotationError(
+        f"cannot read {quoted(move)} as a move; write '3, 9, 18 for divisible by 3', "
+        "'add 4, 16 to powers of 2' or 'pass'"
+    )

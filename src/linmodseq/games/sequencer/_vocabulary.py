@@ -1,0 +1,340 @@
+"""The tests and transforms of the rule language, each with the words that name it.
+
+Saved games hold rules as text, so a wording may be added here but must never change its meaning.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import combinations_with_replacement, pairwise
+from math import comb, gcd, isqrt, prod
+from typing import NamedTuple, TypeAlias
+
+from linmodseq._errors import TooLargeError, quoted
+from linmodseq._limits import MAX_MODULUS
+from linmodseq._math.factors import factorize
+
+# Given the values that a test will meet, in order: the numbers that a player could put in it.
+Family: TypeAlias = Callable[[Sequence[int]], Iterable[tuple[int, ...]]]
+
+LARGEST_CHOICE = 1000
+
+
+class Test(NamedTuple):
+    """``pattern`` has ``#`` for each number that ``holds`` takes after the value."""
+
+    example: str
+    pattern: str
+    holds: Callable[..., bool]
+    family: Family | None = None
+
+
+class Transform(NamedTuple):
+    pattern: str
+    apply: Callable[[int], int]
+
+
+def _factors(value: int) -> Mapping[int, int]:
+    if value > MAX_MODULUS:
+        raise TooLargeError(
+            f"the rule asks for the factors of {quoted(value)}; the most is {MAX_MODULUS:,}"
+        )
+    return factorize(value) if value > 1 else {}
+
+
+def _prime_count(value: int) -> int:
+    return sum(_factors(value).values())
+
+
+def _is_prime(value: int) -> bool:
+    return _prime_count(value) == 1
+
+
+def _divisor_count(value: int) -> int:
+    return prod(power + 1 for power in _factors(value).values()) if value > 0 else 0
+
+
+def _divisor_sum(value: int) -> int:
+    sums = ((prime ** (power + 1) - 1) // (prime - 1) for prime, power in _factors(value).items())
+    return prod(sums) if value > 0 else 0
+
+
+def _digits(value: int) -> list[int]:
+    return [int(digit) for digit in str(abs(value))]
+
+
+def _divides(divisor: int, value: int) -> bool:
+    return value % divisor == 0 if divisor else value == 0
+
+
+def _is_power(value: int, base: int) -> bool:
+    while base > 1 and value > 1 and value % base == 0:
+        value //= base
+    return value in (1, base)
+
+
+def _is_happy(value: int) -> bool:
+    while value > 4:
+        value = sum(digit**2 for digit in _digits(value))
+    return value == 1
+
+
+def _is_square(value: int) -> bool:
+    return value >= 0 and isqrt(value) ** 2 == value
+
+
+def _is_palindrome(text: str) -> bool:
+    return text == text[::-1]
+
+
+def _among(term: Callable[[int], int]) -> Callable[[int], bool]:
+    """Test for the values of a rising function of 0, 1, 2 and so on."""
+
+    def holds(value: int) -> bool:
+        low, high = 0, 1
+        while term(high) < value:
+            low, high = high, 2 * high
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if term(middle) < value else (low, middle)
+        return term(low) == value
+
+    return holds
+
+
+def _polygonal(sides: int) -> Callable[[int], bool]:
+    return _among(lambda n: n + (sides - 2) * comb(n, 2))
+
+
+def _sums_from(first: int, second: int) -> Callable[[int], bool]:
+    def holds(value: int) -> bool:
+        this, following = first, second
+        while this < value:
+            this, following = following, this + following
+        return value in (this, second)
+
+    return holds
+
+
+def _spread(values: Sequence[int], most: int) -> Sequence[int]:
+    return values[:: -(-len(values) // most) or 1]
+
+
+def _any_value(values: Sequence[int]) -> Iterable[tuple[int, ...]]:
+    return zip(_spread(values, 250))
+
+
+def _any_range(values: Sequence[int]) -> Iterable[tuple[int, ...]]:
+    return combinations_with_replacement(_spread(values, 30), 2)
+
+
+def _any_residue(_: Sequence[int]) -> Iterable[tuple[int, ...]]:
+    return ((residue, modulus) for modulus in range(2, 31) for residue in range(modulus))
+
+
+def _up_to(most: int) -> Family:
+    return lambda _: zip(range(most + 1))
+
+
+_DIVISORS = "(?:divisors?|factors?)"
+_ENDS = "end(?:s|ing)? (?:in|with)"
+_STARTS = "(?:start(?:s|ing)?|begin(?:s|ning)?) (?:in|with)"
+_CONTAINS = "(?:contain(?:s|ing)?|includ(?:es?|ing))"
+_EVERY = "(?:(?:all|only|every|each) )"
+_DIGIT = "(?:digits? )?"
+
+ENDS_OR_STARTS = {_ENDS: "last digit", _STARTS: "first digit"}
+
+ANYTHING = Test("all integers", "(?:random|any|anything|whole|natural|all)", lambda _: True)
+EQUAL = Test("digit sum is 9", "#", lambda v, k: v == k, _any_value)
+DIVISIBLE = Test(
+    "divisible by 3",
+    "(?:(?:evenly )?divisible by|multiples? of|div by) #",
+    lambda v, k: _divides(k, v),
+    _up_to(100),
+)
+CONTAINS = Test(
+    "contains a 7",
+    f"(?:{_CONTAINS} {_DIGIT}#|{_DIGIT}# in (?:it|them)|digit #)",
+    lambda v, k: str(k) in str(v),
+    _up_to(99),
+)
+RESIDUE = Test(
+    "1 mod 4",
+    "(?:leav(?:es?|ing) )?remainder (?:of |is )?# (?:when divided by|on division by|mod) #",
+    lambda v, r, m: _divides(m, v - r),
+    _any_residue,
+)
+BETWEEN = Test(
+    "between 20 and 40",
+    "(?:between|from|in range) # (?:and|to|-) #(?: inclusive)?",
+    lambda v, a, b: min(a, b) <= v <= max(a, b),
+    _any_range,
+)
+COMPARISONS = (
+    Test("at most 30", "(?:<= #|# or (?:less|under|lower))", lambda v, k: v <= k, _any_value),
+    Test("at least 70", "(?:>= #|# or (?:more|over|higher))", lambda v, k: v >= k, _any_value),
+    Test(
+        "less than 30",
+        "(?:<|(?:less|smaller|lower|fewer) than|under|below) #",
+        lambda v, k: v < k,
+        _any_value,
+    ),
+    Test(
+        "greater than 70",
+        "(?:>|(?:greater|more|bigger|larger|higher) than|over|above) #",
+        lambda v, k: v > k,
+        _any_value,
+    ),
+)
+# With a large enough number, these fit any hand.
+FITTING = (
+    Test(
+        "factors of 720",
+        f"(?:{_DIVISORS} of|divid(?:es?|ing)) #",
+        _divides,
+        _up_to(LARGEST_CHOICE),
+    ),
+    Test(
+        "coprime to 6",
+        "(?:co ?prime|relatively prime) (?:to|with) #",
+        lambda v, k: gcd(v, k) == 1,
+        _up_to(LARGEST_CHOICE),
+    ),
+)
+
+# The first that matches is taken, so a longer wording comes before one that starts it.
+TESTS = (
+    DIVISIBLE,
+    RESIDUE,
+    BETWEEN,
+    *COMPARISONS,
+    *FITTING,
+    Test("powers of 2", "powers? of #", _is_power, _up_to(30)),
+    Test("ends in 7", f"{_ENDS} {_DIGIT}#", lambda v, k: str(v).endswith(str(k)), _up_to(99)),
+    Test(
+        "starts with 1", f"{_STARTS} {_DIGIT}#", lambda v, k: str(v).startswith(str(k)), _up_to(99)
+    ),
+    CONTAINS,
+    Test("one digit", "single digits?", lambda v: abs(v) < 10),
+    Test("two digits", "double digits?", lambda v: 10 <= abs(v) < 100),
+    Test("triple digits", "triple digits?", lambda v: 100 <= abs(v) < 1000),
+    Test("3 digits", "# digits?(?: long)?", lambda v, k: len(_digits(v)) == k, _up_to(9)),
+    Test("4 divisors", f"# {_DIVISORS}", lambda v, k: _divisor_count(v) == k, _up_to(99)),
+    Test(
+        "all digits even",
+        f"{_EVERY}?(?:even digits|digits? (?:is )?(?:all )?even)",
+        lambda v: all(digit % 2 == 0 for digit in _digits(v)),
+    ),
+    Test(
+        "all digits odd",
+        f"{_EVERY}?(?:odd digits|digits? (?:is )?(?:all )?odd)",
+        lambda v: all(digit % 2 for digit in _digits(v)),
+    ),
+    Test(
+        "increasing digits",
+        "(?:strictly )?(?:(?:increasing|ascending) digits|digits (?:is )?(?:increasing|ascending))",
+        lambda v: all(a < b for a, b in pairwise(_digits(v))),
+    ),
+    Test(
+        "decreasing digits",
+        "(?:strictly )?(?:de(?:creas|scend)ing digits|digits (?:is )?de(?:creas|scend)ing)",
+        lambda v: all(a > b for a, b in pairwise(_digits(v))),
+    ),
+    Test(
+        "repdigits",
+        f"(?:rep ?digits?|{_EVERY}digits? (?:is )?same)",
+        lambda v: len(set(_digits(v))) == 1,
+    ),
+    Test(
+        "binary palindromes",
+        "(?:binary palindromes?|palindrom(?:es?|ic) in (?:binary|base 2))",
+        lambda v: _is_palindrome(f"{v:b}"),
+    ),
+    Test("palindromes", "palindrom(?:es?|ic)", lambda v: _is_palindrome(str(v))),
+    Test("even", "evens?", lambda v: v % 2 == 0),
+    Test("odd", "odds?", lambda v: v % 2 == 1),
+    Test("positive", "positive", lambda v: v > 0),
+    Test(
+        "twin primes",
+        "twin primes?",
+        lambda v: _is_prime(v) and (_is_prime(v - 2) or _is_prime(v + 2)),
+    ),
+    Test(
+        "prime powers",
+        "(?:prime powers?|powers? of primes?)",
+        lambda v: len(_factors(v)) == 1,
+    ),
+    Test("primes", "primes?", _is_prime),
+    Test("semiprimes", "(?:semi ?primes?|products? of 2 primes)", lambda v: _prime_count(v) == 2),
+    Test("composite", "composites?", lambda v: _prime_count(v) > 1),
+    Test(
+        "squarefree",
+        "square ?free",
+        lambda v: v > 0 and all(power == 1 for power in _factors(v).values()),
+    ),
+    Test(
+        "sums of two squares",
+        "sums? of 2 (?:perfect )?squares",
+        lambda v: v >= 0 and all(p % 4 != 3 or e % 2 == 0 for p, e in _factors(v).items()),
+    ),
+    Test(
+        "square pyramidal numbers",
+        "(?:square )?pyramidal",
+        _among(lambda n: n * (n + 1) * (2 * n + 1) // 6),
+    ),
+    Test("squares", "(?:perfect )?squares?", _is_square),
+    Test("cubes", "(?:perfect )?(?:cubes?|cubic)", lambda v: _among(lambda n: n**3)(abs(v))),
+    Test(
+        "perfect powers",
+        "perfect powers?",
+        lambda v: v in (0, 1) or gcd(*_factors(v).values()) > 1,
+    ),
+    Test("perfect numbers", "perfect", lambda v: v > 0 and _divisor_sum(v) == 2 * v),
+    Test("abundant numbers", "abundant", lambda v: v > 0 and _divisor_sum(v) > 2 * v),
+    Test("deficient numbers", "deficient", lambda v: v > 0 and _divisor_sum(v) < 2 * v),
+    Test("triangular numbers", "triang(?:ulars?|les?)", _polygonal(3)),
+    Test("pentagonal numbers", "pentagonals?", _polygonal(5)),
+    Test("hexagonal numbers", "hexagonals?", _polygonal(6)),
+    Test("heptagonal numbers", "heptagonals?", _polygonal(7)),
+    Test("octagonal numbers", "octagonals?", _polygonal(8)),
+    Test("tetrahedral numbers", "tetrahedrals?", _among(lambda n: comb(n + 2, 3))),
+    Test("pronic numbers", "(?:pronics?|oblong)", _among(lambda n: n * (n + 1))),
+    Test("fibonacci numbers", "(?:in )?fibonaccis?", _sums_from(0, 1)),
+    Test("lucas numbers", "(?:in )?lucas", _sums_from(2, 1)),
+    Test("catalan numbers", "catalans?", _among(lambda n: comb(2 * n, n) // (n + 1))),
+    Test("factorials", "factorials?", _among(lambda n: prod(range(1, n + 1)))),
+    Test("happy numbers", "happy", _is_happy),
+    Test("harshad numbers", "(?:harshad|niven)", lambda v: v > 0 and v % sum(_digits(v)) == 0),
+    ANYTHING,
+    EQUAL,
+)
+
+TRANSFORMS = {
+    "digit sum": Transform(
+        "(?:digits? (?:sum|add|total)(?:s|ing|ming)?(?: to)?|sum of digits|digital sum)",
+        lambda v: sum(_digits(v)),
+    ),
+    "digit product": Transform(
+        "(?:digits? product|product of digits|digits multiply to)", lambda v: prod(_digits(v))
+    ),
+    "digital root": Transform("digital root", lambda v: v and 1 + (abs(v) - 1) % 9),
+    "first digit": Transform("(?:first|leading) digit", lambda v: _digits(v)[0]),
+    "last digit": Transform("(?:last|final|units?|ones) digit", lambda v: abs(v) % 10),
+    "tens digit": Transform("tens digit", lambda v: abs(v) // 10 % 10),
+    "reverse": Transform("(?:revers(?:e|ed|al)|backwards?)", lambda v: int(str(abs(v))[::-1])),
+    "number of digits": Transform("count digits", lambda v: len(_digits(v))),
+    "number of divisors": Transform(f"count {_DIVISORS}", _divisor_count),
+    "sum of divisors": Transform(f"(?:sum of {_DIVISORS}|divisor sum)", _divisor_sum),
+    "number of prime factors": Transform(f"count prime {_DIVISORS}", _prime_count),
+    "number of distinct prime factors": Transform(
+        f"count distinct prime {_DIVISORS}", lambda v: len(_factors(v))
+    ),
+    "largest prime factor": Transform(
+        f"(?:largest|greatest|biggest) prime {_DIVISORS}", lambda v: max(_factors(v), default=0)
+    ),
+    "smallest prime factor": Transform(
+        f"(?:smallest|least) prime {_DIVISORS}", lambda v: min(_factors(v), default=0)
+    ),
+    "number of ones in binary": Transform("count (?:ones|1 s) in binary", int.bit_count),
+}

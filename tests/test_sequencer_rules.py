@@ -1,0 +1,247 @@
+"""Sequencer's rule language, against plain definitions."""
+
+from itertools import combinations
+from math import comb, factorial, gcd
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from linmodseq import LinmodseqError, NotationError, RuleError, TooLargeError
+from linmodseq.games import Sequencer
+from linmodseq.games.sequencer._vocabulary import TESTS, TRANSFORMS
+
+NUMBERS = range(1, 301)
+GAME = Sequencer(deck=NUMBERS)
+
+
+def divisors(n):
+    return [d for d in range(1, n + 1) if n % d == 0]
+
+
+def prime(n):
+    return len(divisors(n)) == 2
+
+
+def digits(n):
+    return [int(digit) for digit in str(n)]
+
+
+def values(form, span=range(-320, 321)):
+    return {form(n) for n in span}.__contains__
+
+
+def naturals(form):
+    return values(form, range(40))
+
+
+def happy(n):
+    for _ in range(30):
+        n = sum(digit**2 for digit in digits(n))
+    return n == 1
+
+
+PRIMES = list(filter(prime, NUMBERS))
+square = values(lambda n: n * n)
+
+MEANINGS = [
+    (
+        "even|Even Numbers|evens|being even|divisible by two|2n|n is even|not odd|all even numbers",
+        lambda n: n % 2 == 0,
+    ),
+    (
+        "divisible by 3|0 mod 3|n = 0 mod 3|n ≡ 0 (mod 3)|n % 3 == 0|multiples of three|3k|"
+        "3 divides n|numbers that are divisible by 3|divisible by 3 (3n)|divisible by 3: 3*n|"
+        "the divisible by 3's sequence|digit sum is 0 mod 3|3 × n|6n/2",
+        lambda n: n % 3 == 0,
+    ),
+    (
+        "1 mod 4|4n+1|4n − 3|x = 4k + 1|numbers of the form 4k+1 for some integer k|5 mod 4|"
+        "one more than a multiple of 4|leaves a remainder of 1 when divided by 4",
+        lambda n: n % 4 == 1,
+    ),
+    (
+        "squares|perfect squares|square numbers|n^2|n2|n²|x**2|n squared|squares, i.e. n^2|"
+        "an odd number of divisors|(n - 500)^2|n*n|a^2",
+        square,
+    ),
+    ("n^2+1|one more than a square|squares plus one (n^2 + 1)", lambda n: square(n - 1)),
+    ("300 - n^2", lambda n: square(300 - n)),
+    ("n^3 - 50n", values(lambda n: n**3 - 50 * n)),
+    ("n(3n-1)/2", values(lambda n: n * (3 * n - 1) // 2)),
+    ("cubes|n^3", values(lambda n: n**3)),
+    ("powers of 2|2^n|2ⁿ|a power of two|2^(n-3)", naturals(lambda n: 2**n)),
+    ("2^n - 1|1 less than a power of 2", naturals(lambda n: 2**n - 1)),
+    ("factorials|n!", naturals(factorial)),
+    ("triangular|triangle numbers|n(n+1)/2", naturals(lambda n: comb(n, 2))),
+    ("tetrahedral numbers", naturals(lambda n: comb(n, 3))),
+    ("pentagonal", naturals(lambda n: n * (3 * n - 1) // 2)),
+    ("hexagonal", naturals(lambda n: n * (2 * n - 1))),
+    ("heptagonal", naturals(lambda n: n * (5 * n - 3) // 2)),
+    ("octagonal", naturals(lambda n: n * (3 * n - 2))),
+    ("pronic", naturals(lambda n: n * n + n)),
+    ("square pyramidal", naturals(lambda n: sum(k * k for k in range(n)))),
+    (
+        "fibonacci|the Fibonacci sequence",
+        {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233}.__contains__,
+    ),
+    ("lucas numbers", {2, 1, 3, 4, 7, 11, 18, 29, 47, 76, 123, 199}.__contains__),
+    ("catalan numbers", {1, 2, 5, 14, 42, 132}.__contains__),
+    ("primes|prime numbers|exactly 2 divisors|number of prime factors is 1", prime),
+    ("non-prime|isn’t prime", lambda n: not prime(n)),
+    ("neither prime nor square", lambda n: not prime(n) and not square(n)),
+    ("composite", lambda n: len(divisors(n)) > 2),
+    ("twin primes", lambda n: prime(n) and (prime(n - 2) or prime(n + 2))),
+    ("twice a prime", lambda n: n % 2 == 0 and prime(n // 2)),
+    ("semiprimes", {p * q for p in PRIMES for q in PRIMES}.__contains__),
+    ("prime powers", {p**k for p in PRIMES for k in range(1, 9)}.__contains__),
+    ("perfect powers", {n**k for n in range(20) for k in range(2, 9)}.__contains__),
+    ("sum of two squares", lambda n: any(square(n - k * k) for k in range(18))),
+    ("square-free", lambda n: all(n % (k * k) for k in range(2, 18))),
+    ("perfect numbers", lambda n: sum(divisors(n)) == 2 * n),
+    ("abundant", lambda n: sum(divisors(n)) > 2 * n),
+    ("happy numbers", happy),
+    ("harshad", lambda n: n % sum(digits(n)) == 0),
+    ("prime mod 7|the number is prime mod 7|n mod 7 is prime", lambda n: n % 7 in (2, 3, 5)),
+    ("1 or 4 mod 5", lambda n: n % 5 in (1, 4)),
+    ("multiples of 3 or 5|divisible by 3, or divisible by 5", lambda n: gcd(n, 15) > 1),
+    ("divisible by both 2 and 3|even multiples of 3", lambda n: n % 6 == 0),
+    ("coprime to 6", lambda n: gcd(n, 6) == 1),
+    ("factors of 360", lambda n: 360 % n == 0),
+    ("less than 25|under twenty-five|n < 25|at most 24|n ≤ 24|24 or less", lambda n: n < 25),
+    ("three-digit numbers|at least one hundred|over 99|has 3 digits", lambda n: n > 99),
+    ("between 20 and 40|20–40|19 < n <= 40|from 20 to 40", lambda n: 20 <= n <= 40),
+    ("ends in 7|ending with a 7|last digit is 7", lambda n: n % 10 == 7),
+    ("starts with an odd digit", lambda n: digits(n)[0] % 2),
+    ("contains a 7|has a 7 in it|numbers with a 7|contains the digit 7", lambda n: 7 in digits(n)),
+    ("no 7s|without the digit 7|doesn't contain a 7", lambda n: 7 not in digits(n)),
+    (
+        "digit sum is 9|digit sum of 9|numbers whose digits add up to 9|the sum of its digits = 9",
+        lambda n: sum(digits(n)) == 9,
+    ),
+    ("prime digit sum|the sum of the digits is prime", lambda n: prime(sum(digits(n)))),
+    ("primes with digit sum 5", lambda n: prime(n) and sum(digits(n)) == 5),
+    ("digit sum is greater than 5 and less than 10", lambda n: 5 < sum(digits(n)) < 10),
+    ("digit sum is 9 and n is even", lambda n: sum(digits(n)) == 9 and n % 2 == 0),
+    ("the digit sum of x2 is less than 5", lambda n: sum(digits(n * n)) < 5),
+    ("x3 ends in a prime number", lambda n: prime(n**3 % 10)),
+    ("2n+1 is prime", lambda n: prime(2 * n + 1)),
+    ("reverse is prime", lambda n: prime(int(str(n)[::-1]))),
+    ("palindromes", lambda n: digits(n) == digits(n)[::-1]),
+    ("all digits are odd", lambda n: all(digit % 2 for digit in digits(n))),
+    ("even and (prime or square)", lambda n: n % 2 == 0 and (prime(n) or square(n))),
+    ("even and prime or square", lambda n: n == 2 or square(n)),
+]
+
+
+@pytest.mark.parametrize(("wordings", "meaning"), MEANINGS, ids=[each[:20] for each, _ in MEANINGS])
+def test_wordings_mean_what_they_say(wordings, meaning):
+    expected = tuple(filter(meaning, NUMBERS))
+    for wording in wordings.split("|"):
+        assert GAME.rule(wording).members == expected, wording
+
+
+def test_every_wording_that_an_error_can_suggest_is_read():
+    for wording in [test.example for test in TESTS] + [f"{name} is 3" for name in TRANSFORMS]:
+        assert GAME.rule(wording).parts in (1, 2), wording
+
+
+@given(st.lists(st.integers(-9, 9), min_size=2, max_size=5))
+@settings(max_examples=40)
+def test_a_polynomial_takes_every_integer(terms):
+    text = " + ".join(f"({term})n^{power}" for power, term in enumerate(terms))
+    form = values(lambda n: sum(term * n**power for power, term in enumerate(terms)))
+    assert GAME.rule(text).members == tuple(filter(form, NUMBERS))
+
+
+@pytest.mark.parametrize(
+    ("wording", "parts"),
+    [
+        ("primes", 1),
+        ("n = 0 mod 3", 1),
+        ("n mod 3 = 0", 1),
+        ("n(n+1)/2", 1),
+        ("all odd numbers", 1),
+        ("prime mod 7", 2),
+        ("odd squares", 2),
+        ("n^2 + 1 is prime", 2),
+        ("digit sum is prime mod 7", 3),
+        ("The digit sum of x2 is less than 5 and x3 ends in a prime number", 6),
+    ],
+)
+def test_working_parts(wording, parts):
+    assert GAME.rule(wording).parts == parts
+
+
+@pytest.mark.parametrize(
+    ("wording", "error", "message"),
+    [
+        ("divisable by 7", NotationError, "nearest is 'divisible by 7'"),
+        ("prmes", NotationError, "nearest is 'primes'"),
+        ("fibbonaci", NotationError, "nearest is 'fibonacci numbers'"),
+        ("curvy digits", NotationError, "by its members"),
+        ("__import__('os')", NotationError, "not a rule"),
+        ("", NotationError, "not a rule"),
+        ("a^2 + b^2", NotationError, "one variable"),
+        ("digit sum is 9 and even", NotationError, "name its subject"),
+        ("curvy (members 3, eight)", NotationError, "'eight'"),
+        ("{3, 6, 8}", NotationError, "wording"),
+        ("divisible by 3 (2n)", RuleError, "must match its English"),
+        ("primes except 7", RuleError, "no exceptions"),
+        ("primes but not 7", RuleError, "no exceptions"),
+        ("primes without 7", RuleError, "no exceptions"),
+        ("prime and n ≠ 7", RuleError, "no exceptions"),
+        ("prime or 4", RuleError, "no exceptions"),
+        ("primes except 7 (members 2, 3, 5)", RuleError, "no exceptions"),
+        ("n^999999999", TooLargeError, "exponent"),
+        ("n^999999999 is even", TooLargeError, "exponent"),
+        ("9^9^9^9 + n", TooLargeError, "exponent"),
+        ("9^9^9^n", TooLargeError, "exponent"),
+        ("((n^12)^12)^12", TooLargeError, "degree"),
+        ("n! is even", TooLargeError, "beyond"),
+        ("n^9 + 1 is prime", TooLargeError, "factors"),
+        ("n^2 + 99999999999n", TooLargeError, "too large to search"),
+        ("(" * 20 + "even" + ")" * 20, TooLargeError, "nest"),
+        ("-" * 200 + "n", TooLargeError, "100 words"),
+        ("not " * 1000 + "even", TooLargeError, "300 characters"),
+        ("(" * 10**6, TooLargeError, "characters"),
+        ("curvy (members 1-999999999)", TooLargeError, "at most"),
+    ],
+    ids=lambda each: str(each)[:25],
+)
+def test_refused_rules(wording, error, message):
+    with pytest.raises(error, match=message):
+        GAME.rule(wording)
+
+
+def test_a_familys_share_agrees_with_counting_every_hand():
+    deck = (*range(1, 21), 2, 3)
+    game = Sequencer(deck=deck)
+    # In so small a deck, only the test of 1 to 100 can find a rule too common.
+    family = [set(range(1, bound)) for bound in range(11, 20)]
+    hands = [set(hand) for hand in combinations(deck, 7)]
+    fitted = sum(len(hand) == 7 and any(hand <= each for each in family) for hand in hands)
+    share = game._book.family_share(game.rule("less than 12"))
+    assert share == pytest.approx(fitted / len(hands), abs=0.006)
+
+
+WORDS = (
+    "n x 0 1 2 7 100 99999999999 ( ) ( ) + - * / ^ ! mod is not and or , with prime even squares "
+    "digit sum of ends in divisible by between less than more twice reverse powers factors < = "
+    "members { } ; parts coprime to happy catalan factorials harshad divisors ² ½ ٣ 's :"
+)
+PHRASES = st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join)
+
+
+@given(st.sampled_from(["", "2, 4, 6 for ", "add 2 to "]), st.text(max_size=30) | PHRASES)
+@settings(max_examples=300)
+def test_any_text_is_played_or_refused(opening, text):
+    state = GAME.start(order=NUMBERS)
+    try:
+        after = state.play(opening + text)
+    except LinmodseqError as error:
+        message = str(error)
+    else:
+        message = str(after.history[0])
+        assert state.play(message) == after
+    assert message
