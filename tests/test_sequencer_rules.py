@@ -182,6 +182,7 @@ def test_working_parts(wording, parts):
         ("curvy digits", NotationError, "by its members"),
         ("__import__('os')", NotationError, "not a rule"),
         ("", NotationError, "not a rule"),
+        ("ends in 00", NotationError, "leading zero"),
         ("a^2 + b^2", NotationError, "one variable"),
         ("digit sum is 9 and even", NotationError, "name its subject"),
         ("curvy (members 3, eight)", NotationError, "'eight'"),

@@ -35,6 +35,6 @@ def _lead(state: SequencerState, seat: int) -> float:
 BOTS: Mapping[str, Bot[SequencerView, SequencerMove]] = MappingProxyType(
     {
         "greedy": greedy,
-        "search": SearchBot(120, policy=greedy, depth=3, value=_lead, shortlist=_shortlist),
+        "search": SearchBot(60, policy=greedy, depth=2, value=_lead, shortlist=_shortlist),
     }
 )

@@ -47,6 +47,8 @@ def parse(rule: str) -> Condition:
         raise TooLargeError(f"a rule may nest brackets {_DEEPEST} deep at most")
     if re.search(_EXCEPTION, words):
         raise exception_error(rule)
+    if found := re.search(r"\b0[0-9]+", words):
+        raise NotationError(f"{found[0]} has a leading zero; for 'ends in 05', write '5 mod 100'")
     if not words and re.search("number|integer|card", rule):
         return Passes(VARIABLE, known.ANYTHING)
     parser = _Parser(re.sub(r"(?<=. )(' s )?(sequence |series )?$", "", words))

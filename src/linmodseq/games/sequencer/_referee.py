@@ -34,7 +34,7 @@ def judge_start(
             )
         if other.rule.wording.casefold() == rule.wording.casefold():
             raise RuleError(f"a sequence is already called {name}; give this one another wording")
-    _check_cards(rule, (), move.cards)
+    _check_cards(book, rule, (), move.cards)
     if len(move.cards) < FEWEST_TO_START:
         raise RuleError(
             f"three cards to start: a new sequence needs at least {FEWEST_TO_START}, not "
@@ -54,18 +54,20 @@ def judge_addition(book: Rulebook, sequences: Sequence[TableSequence], move: Seq
             f"seven cards finish a sequence: {quoted(sequence.rule.wording)} is finished, and "
             "cannot be added to or stolen"
         )
-    _check_cards(sequence.rule, sequence.cards, move.cards)
+    _check_cards(book, sequence.rule, sequence.cards, move.cards)
     return place
 
 
-def _check_cards(rule: SequencerRule, down: tuple[int, ...], cards: tuple[int, ...]) -> None:
+def _check_cards(
+    book: Rulebook, rule: SequencerRule, down: tuple[int, ...], cards: tuple[int, ...]
+) -> None:
     for card, following in pairwise(sorted(down + cards)):
         if card == following:
             raise RuleError(f"no repeats: {quoted(rule.wording)} can have only one {card}")
-    if strays := [card for card in cards if card not in rule.members]:
+    if strays := [card for card in cards if card in book.copies and card not in rule.members]:
         raise RuleError(
-            f"every card must fit the rule: no card {listed(strays[:7])} belongs to "
-            f"{quoted(rule.wording)}"
+            f"every card must fit the rule: {quoted(rule.wording)} does not match "
+            f"{listed(strays[:7])}"
         )
 
 

@@ -94,12 +94,12 @@ class Rulebook:
 
     @cached_property
     def suggested(self) -> tuple[SequencerRule, ...]:
-        """The everyday rules that this deck allows, no two of them equivalent."""
+        """The everyday rules that this deck allows, the narrowest first, and none equivalent."""
         rules: dict[tuple[int, ...], SequencerRule] = {}
         for rule in map(self.read, _SUGGESTED):
             if not self.fault(rule):
                 rules.setdefault(rule.members, rule)
-        return tuple(rules.values())
+        return tuple(sorted(rules.values(), key=lambda rule: len(rule.members)))
 
     @cached_property
     def usefulness(self) -> dict[int, int]:

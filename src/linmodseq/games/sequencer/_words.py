@@ -59,7 +59,7 @@ def words_of(rule: str) -> str:
     """Write a rule as the parser reads it: each word, number and sign followed by one space."""
     text = _SUPERSCRIPTS.sub(lambda found: f"^{found[0]}", rule.translate(_SIGNS))
     text = unicodedata.normalize("NFKC", text).lower().replace("**", "^")
-    text = re.sub(r"(?<=\d),(?=000\b)", "", text)
+    text = re.sub(r"(?<=\d),(?=0\d\d\b)", "", text)
     text = re.sub(r"(?<=\w)-(?=[a-z]{3})", " ", text)
     text = re.sub(r"(?<![a-z])([nxk])(?=\d)", r"\1^", text)  # pasted text loses its superscripts
     text = re.sub(rf"\b({_TENS.replace(' ', '|')}) ([a-z]+)", _compound_number, text)
