@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from linmodseq import Pack, TooLargeError
-from linmodseq._drawing import layout, svg
+from linmodseq._drawing import layout, markup, svg
 from linmodseq._drawing.layout import BRIDGE, POKER, Label
 from linmodseq._drawing.lettering import written
 from linmodseq._labels import label_of
@@ -131,7 +131,9 @@ def test_svg_draws_the_shared_layout():
 
 
 def test_a_row_wraps_and_marks_the_cards_that_differ():
-    row = ElementTree.fromstring(svg.row(map(label_of, Pack(8, 2).run("00-13-26")), marked={1}))
+    row = ElementTree.fromstring(
+        markup.row(map(label_of, Pack(8, 2).run("00-13-26")), 3, marked={1})
+    )
     assert "flex-wrap:wrap" in row.get("style")
     assert [card.findtext(f"{SVG}title") for card in row] == ["00", "13 (marked)", "26"]
     assert [card.find(f".//{SVG}rect").get("fill") for card in row] == [None, "currentColor", None]

@@ -124,3 +124,9 @@ class BasePack(ABC):
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
+
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        return notebook.loose_cards(str(self), map(label_of, self), self.size)

@@ -93,6 +93,12 @@ class Card:
     def __repr__(self) -> str:
         return f"{self._space.source()}.card({str(self)!r})"
 
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        return notebook.card(label_of(self))
+
 
 CardLike: TypeAlias = Card | str | Sequence[SupportsIndex | None]
 CardsLike: TypeAlias = str | Card | Iterable[CardLike]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from linmodseq._card import Card, CardsLike, as_member, read_unordered, sort_key
 from linmodseq._errors import LinmodseqError, shortened
@@ -82,6 +83,17 @@ class Hand:
             parts.append(space.source(*keywords))
         pack = parts[0] if len(parts) == 1 else f"CombinedPack({', '.join(parts)})"
         return f"{pack}.hand({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        return notebook.loose_cards("Hand", map(label_of, self), len(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        from linmodseq._drawing import notebook
+
+        printer.text(notebook.plain_text(self))
 
 
 def hand_of(spaces: tuple[Space, ...], cards: Iterable[Card]) -> Hand:

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
+from math import gcd, prod
 from typing import SupportsIndex, overload
 
 from linmodseq._card import Card, CardsLike
@@ -25,12 +26,15 @@ from linmodseq._math import enumeration
 from linmodseq._math.arrays import Ints, id_dtype
 from linmodseq._math.canonical import advanced, canonical_lap
 from linmodseq._math.enumeration import places_within, shifted, size_of
-from linmodseq._math.factors import to_digits
+from linmodseq._math.factors import factorize_lcm, to_digits
 from linmodseq._math.ranking import Family, Key
 from linmodseq._random import Seed, generator, shuffled_range
 from linmodseq._run import Run, is_natural, natural_run, progression_of, read_run, space_of
 from linmodseq._selection import Selection
 from linmodseq._space import Space
+
+# Finding a lap by its place goes through every period at every position.
+_MOST_STATES_TO_DISPLAY = 2000
 
 
 class SequenceListing(Sequence[Run]):
@@ -255,6 +259,27 @@ class SequenceListing(Sequence[Run]):
             return f"{whole}[0:0]"
         stop = ranks.stop if ranks.stop >= 0 else ""
         return f"{whole}[{ranks.start}:{stop}{f':{ranks.step}' * (ranks.step != 1)}]"
+
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        starts = self._starts(notebook.MOST_SEQUENCES, notebook.LONGEST_LAP)
+        laps = [(map(label_of, start), period) for start, period in starts]
+        return notebook.listing(self._space.name, self.size, laps)
+
+    def _starts(self, laps: int, cards: int) -> Iterator[tuple[Run, int]]:
+        """Yield the first cards and the period of the first laps, if they are quick to find."""
+        selection, moduli = self._selection, self._space.moduli
+        cycles = [gcd(m, selection.period or m) for m in moduli]
+        periods = prod(power + 1 for power in factorize_lcm(cycles).values())
+        if periods * len(moduli) > _MOST_STATES_TO_DISPLAY:
+            return
+        for family, ranks in self[:laps]._parts():
+            for key in map(family.unrank, ranks):
+                start, second = key[: len(moduli)], key[len(moduli) :]
+                step, length = advanced(second, start, -1, moduli), min(family.period, cards)
+                yield natural_run(self._space, start, step, length), family.period
 
 
 def _way_round(parts: Sequence[tuple[Family, *tuple[object, ...]]], usual: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from linmodseq._card import Card
 from linmodseq._errors import wrong_type
@@ -42,6 +43,17 @@ class Meld:
 
     def __str__(self) -> str:
         return f"{self.run} as {self.announced}" if self.announced else str(self.run)
+
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        return notebook.meld(map(label_of, self), len(self), map(label_of, self.announced or ()))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        from linmodseq._drawing import notebook
+
+        printer.text(notebook.plain_text(self))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from linmodseq._errors import TooLargeError, counted
 from linmodseq._limits import MAX_LISTED
 from linmodseq._math.counting import count_of_cell
 from linmodseq._math.factors import divisors
-from linmodseq._run import natural_run
+from linmodseq._run import Run, natural_run
 from linmodseq._space import Space
 
 _LONGEST_EXAMPLE = 200
@@ -64,11 +64,14 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
         ]
 
     def _example(self, periods: tuple[int, ...]) -> str | None:
-        period, moduli = lcm(*periods), self._space.moduli
-        if not 2 <= period <= _LONGEST_EXAMPLE:
-            return None
+        period = lcm(*periods)
+        return str(self._start(periods, period)) if 2 <= period <= _LONGEST_EXAMPLE else None
+
+    def _start(self, periods: tuple[int, ...], length: int) -> Run:
+        """Return the first cards of a cell's first sequence."""
+        moduli = self._space.moduli
         step = tuple(m // each % m for m, each in zip(moduli, periods, strict=True))
-        return str(natural_run(self._space, (0,) * len(moduli), step, period))
+        return natural_run(self._space, (0,) * len(moduli), step, length)
 
     def __getitem__(self, periods: tuple[SupportsIndex, ...] | SupportsIndex) -> int:
         cell, moduli = periods if isinstance(periods, tuple) else (periods,), self._space.moduli
@@ -92,3 +95,9 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
 
     def __repr__(self) -> str:
         return f"{self._space.source()}.period_table()"
+
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import grid
+
+        axes = [divisors(modulus) for modulus in self._space.moduli]
+        return grid.period_table(self._space.name, axes, self.__getitem__, self._start)

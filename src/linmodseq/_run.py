@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import total_ordering
 from math import prod
-from typing import SupportsIndex, overload
+from typing import Any, SupportsIndex, overload
 
 from linmodseq import _explain
 from linmodseq._card import Card, CardsLike, as_member, read_cards, sort_key
@@ -289,6 +289,26 @@ class Run(Sequence[Card]):
 
     def __repr__(self) -> str:
         return f"{space_of(self).source()}.run({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        labels, size = map(label_of, self), len(self)
+        if size > notebook.MOST_READ:
+            return notebook.run(labels, size)
+        if not self.is_ambiguous:
+            return notebook.run(labels, size, is_invalid=not self.is_valid)
+        options, fits = (map(label_of, run) for run in self.interpretations()), self._fillings()
+        differing = {at for at in range(size) if any(fit.digits_at(at)[1:] for fit in fits)}
+        return notebook.ambiguous_run(
+            labels, size, options, self.count_interpretations(), differing
+        )
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        from linmodseq._drawing import notebook
+
+        printer.text(notebook.plain_text(self))
 
 
 def space_of(run: Run) -> Space:

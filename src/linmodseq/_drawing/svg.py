@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from html import escape
 
 from linmodseq._drawing.layout import CORNER_RADIUS, POKER, Label, face
@@ -16,14 +16,6 @@ _PITCH = _WIDTH + 16
 def card(label: Label, *, marked: bool = False, height: int = 112) -> str:
     """Draw a card, ``height`` pixels high, in the colour of the text around it."""
     return _document(_card(label, marked), _title(label, marked), _WIDTH, height)
-
-
-def row(labels: Iterable[Label], *, marked: Container[int] = (), height: int = 112) -> str:
-    """Return HTML for cards that wrap as words do; ``marked`` holds places, from 0 (§6B)."""
-    cards = "".join(
-        card(label, marked=place in marked, height=height) for place, label in enumerate(labels)
-    )
-    return f'<div style="display:flex;flex-wrap:wrap;gap:4px;margin:4px 0">{cards}</div>'
 
 
 def picture(labels: Sequence[Label], *, marked: Container[int] = (), height: int = 140) -> str:

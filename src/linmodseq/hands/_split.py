@@ -28,6 +28,13 @@ class Split:
         melds = ", ".join(map(str, self.melds)) or "no meld"
         return f"{melds}; left over: {self.leftover or 'nothing'}"
 
+    def _repr_html_(self) -> str:
+        from linmodseq._drawing import notebook
+        from linmodseq._labels import label_of
+
+        melds, left = (meld._repr_html_() for meld in self.melds), self.leftover
+        return notebook.split(melds, len(self.melds), map(label_of, left), len(left))
+
 
 def most_cards(finder: Finder, hand: Sequence[int], budget: Budget) -> list[Path]:
     """Choose melds that use the most cards."""

@@ -1,0 +1,60 @@
+"""The period table (§5B) as HTML: a column for each period of the last position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from html import escape
+from itertools import islice, product
+from math import lcm, prod
+
+from linmodseq._drawing.markup import LINE, block, caption
+from linmodseq._errors import counted, shortened
+
+Cell = tuple[int, ...]
+
+_MOST_ROWS = 16
+_MOST_COLUMNS = 8
+_EXAMPLE_CARDS = 7
+_STYLE = f"border:{LINE};padding:4px 8px;text-align:center;vertical-align:middle"
+
+
+def period_table(
+    name: str,
+    axes: Sequence[Sequence[int]],
+    count: Callable[[Cell], int],
+    example: Callable[[Cell, int], object],
+) -> str:
+    """Tabulate the periods that each position can have; ``example`` is told how many cards."""
+    down = axes[:-1] or axes
+    across: list[Cell] = [(each,) for each in axes[-1][:_MOST_COLUMNS]] if axes[1:] else [()]
+    rows = list(islice(product(*down), _MOST_ROWS))
+    lines = [_heading(len(down), across)] + [
+        "".join(map(_header, left)) + "".join(_cell(left + top, count, example) for top in across)
+        for left in rows
+    ]
+    cells, shown = prod(map(len, axes)), len(rows) * len(across)
+    extent = f" ({shown} of {counted(cells, 'cell')})" * (shown < cells)
+    body = "".join(f'<tr style="background:none">{line}</tr>' for line in lines)
+    table = f'<table style="border-collapse:collapse;table-layout:auto;margin:0">{body}</table>'
+    return block(
+        caption(f"{shortened(name)}: sequences by the period of each digit{extent}"),
+        f'<div style="overflow-x:auto;font-size:90%">{table}</div>',
+    )
+
+
+def _heading(positions_down: int, across: Sequence[Cell]) -> str:
+    left = [f"digit {position + 1}" for position in range(positions_down)]
+    top = [f"digit {positions_down + 1}: {each[0]}" if each else "sequences" for each in across]
+    return "".join(map(_header, left + top))
+
+
+def _header(text: object) -> str:
+    return f'<th style="{_STYLE};background:#8882;white-space:nowrap">{text}</th>'
+
+
+def _cell(cell: Cell, count: Callable[[Cell], int], example: Callable[[Cell, int], object]) -> str:
+    period, sample = lcm(*cell), ""
+    if period > 1:
+        text = str(example(cell, min(period, _EXAMPLE_CARDS))) + "-…" * (period > _EXAMPLE_CARDS)
+        sample = f'<div style="font-family:monospace;font-size:85%">{escape(text)}</div>'
+    return f'<td style="{_STYLE}"><b>{count(cell):,}</b>{sample}</td>'

@@ -1,0 +1,52 @@
+"""The pieces of a notebook display. They take their colour from the page, to suit any theme."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from html import escape
+from itertools import islice
+
+from linmodseq._drawing import svg
+from linmodseq._drawing.layout import Label
+
+LARGE, SMALL = 112, 78  # heights of a card, in pixels
+START = 10  # how many cards stand for a row too long to show
+LINE = "1px solid #8886"  # grey, and half clear, shows on light and on dark
+
+
+def block(*parts: str) -> str:
+    return f'<div class="linmodseq">{"".join(parts)}</div>'
+
+
+def caption(text: str) -> str:
+    return (
+        f'<div style="font-size:90%;margin:6px 0 2px;overflow-wrap:anywhere">{escape(text)}</div>'
+    )
+
+
+def row(
+    labels: Iterable[Label],
+    size: int,
+    *,
+    most: int = 20,
+    marked: Container[int] = (),
+    height: int = LARGE,
+) -> str:
+    """Lay out cards that wrap as words do: all ``size`` of them, or past ``most`` the start.
+
+    ``marked`` holds places, from 0 (§6B).
+    """
+    shown = enumerate(islice(labels, size if size <= most else START))
+    cards = "".join(_card(label, place in marked, height) for place, label in shown)
+    more = "<span>&#8230;</span>" * (size > most)
+    style = "display:flex;flex-wrap:wrap;align-items:center;gap:4px;margin:4px 0 8px"
+    return f'<div style="{style}">{cards}{more}</div>'
+
+
+def _card(label: Label, marked: bool, height: int) -> str:
+    if label.is_legible:
+        return svg.card(label, marked=marked, height=height)
+    edge = "2px solid;background:#8883" if marked else LINE
+    style = f"font-family:monospace;overflow-wrap:anywhere;padding:2px 6px;border:{edge}"
+    title = ' title="marked"' * marked
+    return f'<span{title} style="{style};border-radius:4px">{escape(label.text)}</span>'

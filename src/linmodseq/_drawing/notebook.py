@@ -1,0 +1,94 @@
+"""How each kind of value looks in a notebook. Labels come lazily, and only those shown are read."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Container, Iterable, Sequence
+from itertools import islice
+
+from linmodseq._drawing.layout import Label
+from linmodseq._drawing.markup import LARGE, SMALL, START, block, caption, row
+from linmodseq._errors import counted, shortened
+
+MOST_READ = 1000  # a display does not go through more cards than this to solve or write them
+MOST_SEQUENCES = 5
+LONGEST_LAP = 12
+
+_MOST_INTERPRETATIONS = 4
+_MOST_MELDS = 8
+_MOST_LOOSE_CARDS = 84  # enough for the report's combined pack
+
+
+def card(label: Label) -> str:
+    return block(row([label], 1))
+
+
+def run(labels: Iterable[Label], size: int, *, is_invalid: bool = False) -> str:
+    verdict = ": not a valid run" * is_invalid
+    return block(caption(counted(size, "card") + verdict), row(labels, size))
+
+
+def ambiguous_run(
+    labels: Iterable[Label],
+    size: int,
+    interpretations: Iterable[Iterable[Label]],
+    count: int,
+    differing: Container[int],
+) -> str:
+    shown = islice(interpretations, _MOST_INTERPRETATIONS)
+    heading = _tally(count, "interpretation", _MOST_INTERPRETATIONS)
+    return block(
+        run(labels, size),
+        caption(f"{heading}; the cards that differ are marked"),
+        *(row(each, size, marked=differing, height=SMALL) for each in shown),
+    )
+
+
+def meld(labels: Iterable[Label], size: int, announced: Iterable[Label]) -> str:
+    """Show a meld and, unless it is empty, the announcement, marked where a wild card lies."""
+    laid, meant = list(islice(labels, MOST_READ)), list(islice(announced, MOST_READ))
+    if not meant:
+        return run(laid, size)
+    wild = {place for place, pair in enumerate(zip(laid, meant, strict=False)) if len({*pair}) > 1}
+    announcement = row(meant, size, marked=wild, height=SMALL)
+    return block(run(laid, size), caption("announced as"), announcement)
+
+
+def loose_cards(name: str, labels: Iterable[Label], size: int) -> str:
+    """Show a hand or a pack."""
+    height = LARGE if size <= START else SMALL
+    return block(
+        caption(f"{shortened(name)}: {counted(size, 'card')}"),
+        row(labels, size, most=_MOST_LOOSE_CARDS, height=height),
+    )
+
+
+def split(melds: Iterable[str], count: int, leftover: Iterable[Label], left: int) -> str:
+    """Show melds, which are HTML already, side by side above the cards left over."""
+    shown = "".join(islice(melds, _MOST_MELDS))
+    return block(
+        caption(_tally(count, "meld", _MOST_MELDS)),
+        f'<div style="display:flex;flex-wrap:wrap;column-gap:28px">{shown}</div>',
+        loose_cards("Left over", leftover, left),
+    )
+
+
+def listing(name: str, size: int, laps: Sequence[tuple[Iterable[Label], int]]) -> str:
+    """Show the first laps, each of which comes with its period."""
+    rows = (
+        caption(counted(period, "card")) * (period > LONGEST_LAP)
+        + row(labels, period, most=LONGEST_LAP, height=SMALL)
+        for labels, period in laps
+    )
+    return block(caption(f"{shortened(name)}: {_tally(size, 'sequence', len(laps))}"), *rows)
+
+
+def plain_text(cards: Collection[object]) -> str:
+    """Write the text that a notebook stores beside the picture: the repr, unless it is huge."""
+    if len(cards) <= MOST_READ:
+        return repr(cards)
+    start = shortened(" ".join(map(str, islice(cards, START))))
+    return f"<{type(cards).__name__} of {counted(len(cards), 'card')}: {start} ...>"
+
+
+def _tally(count: int, noun: str, shown: int) -> str:
+    return counted(count, noun) + f", starting with these {shown}" * (0 < shown < count)
