@@ -139,9 +139,9 @@ def test_a_listing_of_too_many_periods_shows_its_size():
 
 def test_the_period_table_is_the_grid_of_the_report():
     lines = grid(Pack(6, 2).period_table())
-    assert lines[0] == ["digit 1", "digit 2: 1", "digit 2: 2", "digit 2: 3", "digit 2: 6"]
-    assert lines[1] == ["1", "0", "18 00-03", "12 00-02-04", "6 00-01-02-03-04-05"]
-    assert [cell.split()[0] for cell in lines[3]] == ["3", "12", "6", "24", "12"]
+    assert lines[:2] == [["digit 1", "digit 2"], ["1", "2", "3", "6"]]
+    assert lines[2] == ["1", "0", "18 00-03", "12 00-02-04", "6 00-01-02-03-04-05"]
+    assert [cell.split()[0] for cell in lines[4]] == ["3", "12", "6", "24", "12"]
 
 
 def test_a_period_table_has_any_multiplicity():
@@ -154,7 +154,7 @@ def test_a_period_table_has_any_multiplicity():
     table = Pack.mixed(2, 3, 4).period_table()
     assert {
         (int(first), int(second), last): int(cell.split()[0])
-        for first, second, *cells in grid(table)[1:]
+        for first, second, *cells in grid(table)[2:]
         for last, cell in zip((1, 2, 4), cells, strict=True)
     } == dict(table)
 

@@ -28,7 +28,7 @@ def period_table(
     down = axes[:-1] or axes
     across: list[Cell] = [(each,) for each in axes[-1][:_MOST_COLUMNS]] if axes[1:] else [()]
     rows = list(islice(product(*down), _MOST_ROWS))
-    lines = [_heading(len(down), across)] + [
+    lines = _heading(len(down), across) + [
         "".join(map(_header, left)) + "".join(_cell(left + top, count, example) for top in across)
         for left in rows
     ]
@@ -42,14 +42,18 @@ def period_table(
     )
 
 
-def _heading(positions_down: int, across: Sequence[Cell]) -> str:
-    left = [f"digit {position + 1}" for position in range(positions_down)]
-    top = [f"digit {positions_down + 1}: {each[0]}" if each else "sequences" for each in across]
-    return "".join(map(_header, left + top))
+def _heading(positions_down: int, across: Sequence[Cell]) -> list[str]:
+    names = [f"digit {position + 1}" for position in range(positions_down)]
+    if not across[0]:
+        return ["".join(map(_header, [*names, "sequences"]))]
+    left = "".join(_header(name, rows=2) for name in names)
+    top = _header(f"digit {positions_down + 1}", columns=len(across))
+    return [left + top, "".join(_header(period) for (period,) in across)]
 
 
-def _header(text: object) -> str:
-    return f'<th style="{_STYLE};background:#8882;white-space:nowrap">{text}</th>'
+def _header(text: object, rows: int = 1, columns: int = 1) -> str:
+    style = f"{_STYLE};background:#8882;white-space:nowrap"
+    return f'<th rowspan="{rows}" colspan="{columns}" style="{style}">{text}</th>'
 
 
 def _cell(cell: Cell, count: Callable[[Cell], int], example: Callable[[Cell, int], object]) -> str:
