@@ -1,5 +1,11 @@
 """Sphinx settings."""
 
+import os
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.addnodes import download_reference
+
 import linmodseq
 
 project = "linmodseq"
@@ -7,13 +13,36 @@ author = "The linmodseq developers"
 copyright = "2026, the linmodseq developers"
 release = linmodseq.__version__
 
-extensions = ["sphinx.ext.autodoc", "sphinx.ext.napoleon"]
-exclude_patterns = ["_build"]
+extensions = ["sphinx.ext.autodoc", "sphinx.ext.napoleon", "myst_nb"]
+exclude_patterns = ["_build", "jupyter_execute", "**/*.ipynb"]
 default_role = "py:obj"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True
 autodoc_default_options = {"members": True}
 
+nb_execution_mode = "force"
+nb_execution_raise_on_error = True
+nb_execution_timeout = 300
+nb_merge_streams = True
+nb_output_stderr = "remove-warn"  # a warning's text names the files of whoever builds the docs
+
 html_theme = "furo"
 html_title = "linmodseq"
+html_static_path = ["_static"]
+html_css_files = ["notebooks.css"]
+
+
+def offer_download(app, doctree):
+    """Put a link to the executed .ipynb under the title of each notebook."""
+    if not app.env.docname.startswith("notebooks/"):
+        return
+    notebook = Path(app.env.mystnb_config.output_folder, f"{app.env.docname}.ipynb")
+    target = "/" + Path(os.path.relpath(notebook, app.srcdir)).as_posix()
+    link = download_reference("", "", nodes.literal(text=notebook.name), reftarget=target)
+    offer = nodes.paragraph("", "Run this page yourself: ", link)
+    doctree.next_node(nodes.section).insert(1, offer)
+
+
+def setup(app):
+    app.connect("doctree-read", offer_download, priority=400)  # before Sphinx collects downloads
