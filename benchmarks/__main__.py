@@ -7,7 +7,11 @@ import platform
 
 import bulk
 import listing
+import melds
 import numpy as np
+import rummy
+import sequence_board
+import sequencer
 
 import linmodseq
 
@@ -17,6 +21,12 @@ SECTIONS = {
     "slices": listing.slices,
     "batch": bulk.batch,
     "command": bulk.command,
+    "splits": melds.splits,
+    "odds": melds.odds,
+    "rummy-speed": rummy.speed,
+    "rummy": rummy.strength,
+    "sequencer": sequencer.strength,
+    "sequence": sequence_board.strength,
 }
 
 

@@ -1,6 +1,7 @@
 """Sphinx settings."""
 
 import os
+import os
 from pathlib import Path
 
 from docutils import nodes
@@ -24,6 +25,7 @@ autodoc_default_options = {"members": True}
 nb_execution_mode = "force"
 nb_execution_raise_on_error = True
 nb_execution_timeout = 300
+os.environ["TQDM_DISABLE"] = "1"  # a slow machine would show progress bars
 nb_merge_streams = True
 nb_output_stderr = "remove-warn"  # a warning's text names the files of whoever builds the docs
 

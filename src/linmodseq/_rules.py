@@ -19,8 +19,6 @@ from linmodseq._selection import read_min_period
 
 MeldLike: TypeAlias = Meld | CardsLike
 
-_DEFAULTS = ("A2", 3, None, 1, None, True, True, ())
-
 
 class Rules:
     """A rule set, and the referee for it. Each argument is also a read-only attribute.
@@ -204,11 +202,8 @@ class Rules:
     def checks(self) -> tuple[Check, ...]:
         return self._referee.checks
 
-    def _changes(self) -> dict[str, Any]:
-        """Return the keywords that are not at their defaults."""
-        values = ((field.name, getattr(self, field.name)) for field in fields(Referee)[1:])
-        pairs = zip(values, _DEFAULTS, strict=True)
-        return {name: value for (name, value), default in pairs if value != default}
+    def _keywords(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(Referee)[1:]}
 
     def __eq__(self, other: object) -> bool:
         return self._referee == other._referee if isinstance(other, Rules) else NotImplemented
@@ -217,7 +212,10 @@ class Rules:
         return hash(self._referee)
 
     def __repr__(self) -> str:
-        words = {name: repr(value) for name, value in self._changes().items()}
+        usual = Rules(self.pack)._keywords()
+        words = {
+            name: repr(value) for name, value in self._keywords().items() if value != usual[name]
+        }
         if self.checks:
             words["checks"] = f"[{', '.join(map(function_name, self.checks))}]"
         return f"Rules({', '.join([repr(self.pack), *map('='.join, words.items())])})"

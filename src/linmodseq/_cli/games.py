@@ -43,10 +43,10 @@ def _add_play_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--people",
-        default="1",
+        default=None,
         help="how many of the first seats are people's: a number (1) or all",
     )
-    add("--bot", default="greedy", help="the bot in the other seats (greedy)")
+    add("--bot", default=None, help="the bot in the other seats (greedy)")
     add("--save", type=Path, default=None, metavar="FILE", help="save here after every move")
     add("--resume", type=Path, default=None, metavar="FILE", help="go on with a saved game")
 
@@ -79,30 +79,28 @@ def _number(text: str) -> int | None:
 
 
 def _play(options: Namespace) -> None:
-    from linmodseq import games
-    from linmodseq.games._bots import find_bot
-    from linmodseq.games._terminal import Terminal, refuse_to_overwrite
+    from linmodseq.games._saving import Seating, read
+    from linmodseq.games._terminal import Terminal, refuse_to_overwrite, usual_seating
 
     rng = generator(options.seed)
     if options.save and options.save != options.resume:
         refuse_to_overwrite(options.save)
     if not options.resume:
-        state = _make(options).start(rng)
+        state, seating = _make(options).start(rng), Seating(1, "greedy")
     elif given := _settings(options):
-        raise LinmodseqError(
-            f"a saved game keeps its settings; leave out --{min(given).replace('_', '-')}"
-        )
+        flag = min(given).replace("_", "-")
+        raise LinmodseqError(f"a saved game keeps its settings; leave out --{flag}")
     else:
-        state = games.load(options.resume)
+        state, saved = read(options.resume, {})
+        seating = saved or usual_seating(state.game.players)
         if state.game._name != options.game:
             raise LinmodseqError(f"{options.resume} is a game of {state.game._name}; play that")
-    seats = len(state.scores)
-    people = seats if options.people == "all" else _number(options.people)
+    seats, asked = len(state.scores), str(options.people or seating.people)
+    people = seats if asked.lower() == "all" else _number(asked)
     if people is None or people > seats:
-        raise LinmodseqError(f"--people must be 1 to {seats}, or all, not {options.people!r}")
-    bots = [None] * people + [find_bot(state.game, options.bot)[1]] * (seats - people)
-    how_to_move = _GAMES[options.game].HOW_TO_MOVE
-    Terminal(state, bots, rng, how_to_move, options.save or options.resume).run()
+        raise LinmodseqError(f"--people must be 1 to {seats}, or all, not {asked!r}")
+    seating, path = Seating(people, options.bot or seating.bot), options.save or options.resume
+    Terminal(state, seating, rng, _GAMES[options.game].HOW_TO_MOVE, path).run()
 
 
 def _playtest(options: Namespace) -> None:

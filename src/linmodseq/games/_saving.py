@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from linmodseq._errors import LinmodseqError, TooLargeError, function_name, quoted, wrong_type
 from linmodseq._files import as_path, replacing
@@ -15,6 +15,13 @@ from linmodseq.games._built_in import BuiltInGame, BuiltInState, log_of
 _FORMAT = "linmodseq saved game"
 _VERSION = 1
 _MOST_BYTES = 2**24
+
+
+class Seating(NamedTuple):
+    """Who plays at the terminal: people in the first seats, and a bot in the others."""
+
+    people: int
+    bot: str
 
 
 def save(state: object, path: str | os.PathLike[str]) -> None:
@@ -30,14 +37,20 @@ def save(state: object, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(state, BuiltInState):
         raise wrong_type("state", "a state of a built-in game", state)
-    document = _document(state)
+    write(state, path)
+
+
+def write(
+    state: BuiltInState[Any], path: str | os.PathLike[str], seating: Seating | None = None
+) -> None:
+    document = _document(state) | ({"seating": seating._asdict()} if seating else {})
     document["checksum"] = _checksum(document)
-    lines = [f"  {json.dumps(key)}: {_write(key, value)}" for key, value in document.items()]
+    lines = [f"  {json.dumps(key)}: {_format(key, value)}" for key, value in document.items()]
     with replacing(path) as file:
         file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
-def _write(key: str, value: object) -> str:
+def _format(key: str, value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, indent=4 if key == "moves" else None)
     return text.replace("\n]", "\n  ]")
 
@@ -82,16 +95,20 @@ def load(
     >>> games.load(path).game.players
     ('Ada', 'Bo')
     """
+    return read(path, functions)[0]
+
+
+def read(path: str | os.PathLike[str], functions: dict[str, Any]) -> tuple[Any, Seating | None]:
     file = as_path("path", path)
     if file.stat().st_size > _MOST_BYTES:
         raise TooLargeError(f"{file} is over {_MOST_BYTES:,} bytes, too large for a saved game")
     try:
-        return _replay(_read(file.read_bytes()), functions)
+        return _replay(_parse(file.read_bytes()), functions)
     except LinmodseqError as error:
         raise type(error)(f"cannot load {file}: {error}") from None
 
 
-def _read(data: bytes) -> dict[str, Any]:
+def _parse(data: bytes) -> dict[str, Any]:
     try:
         document = json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -112,7 +129,7 @@ def _read(data: bytes) -> dict[str, Any]:
     return document
 
 
-def _replay(document: dict[str, Any], functions: dict[str, Any]) -> BuiltInState[Any]:
+def _replay(document: dict[str, Any], functions: dict[str, Any]) -> tuple[Any, Seating | None]:
     games: dict[str, Any] = {each._name: each for each in BuiltInGame.__subclasses__()}
     try:
         if document["game"] not in games:
@@ -123,6 +140,7 @@ def _replay(document: dict[str, Any], functions: dict[str, Any]) -> BuiltInState
         game = games[document["game"]]._from_settings(document["settings"], functions)
         state: BuiltInState[Any] = game.start(order=document["order"])
         moves, reshuffles = list(document["moves"]), document["reshuffles"]
+        seating = Seating(**document["seating"]) if "seating" in document else None
     except (KeyError, TypeError, AttributeError) as error:
         raise LinmodseqError(f"a part is missing or of the wrong kind ({error})") from None
     for number, move in enumerate(moves, 1):
@@ -132,7 +150,7 @@ def _replay(document: dict[str, Any], functions: dict[str, Any]) -> BuiltInState
             raise type(error)(f"move {number}, {quoted(move)}, is refused: {error}") from None
     if _document(state)["reshuffles"] != reshuffles:
         raise LinmodseqError("its reshuffles are not those that its moves make")
-    return state
+    return state, seating
 
 
 def _check_functions(needed: dict[str, list[str]], given: dict[str, Any]) -> None:

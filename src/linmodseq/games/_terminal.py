@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from linmodseq._errors import LinmodseqError, RuleError
 from linmodseq.games._bots import find_bot
-from linmodseq.games._protocols import Bot
-from linmodseq.games._saving import save
+from linmodseq.games._built_in import read_players
+from linmodseq.games._saving import Seating, write
 
 _COMMANDS = """\
   moves        list legal moves, numbered; a number plays one
@@ -27,22 +27,23 @@ _MOST_LISTED = 60
 
 @dataclass
 class Terminal:
-    """People in the seats that ``bots`` leaves None. States and views print themselves."""
+    """States and views print themselves, so this knows no game."""
 
     state: Any
-    bots: Sequence[Bot[Any, Any] | None]
+    seating: Seating
     rng: Generator
     how_to_move: str
     path: Path | None = None
 
     def run(self) -> None:
-        print("Type a move, or help.")
+        _, bot = find_bot(self.state.game, self.seating.bot)
         self._go_to(self.state)
+        print("Type a move, or help.")
         shown = None
         while not self.state.is_over:
             seat = self.state.player
-            name, bot = self.state.game.players[seat], self.bots[seat]
-            if bot:
+            name = self.state.game.players[seat]
+            if seat >= self.seating.people:
                 move = bot(self.state.view(seat), self.rng)
                 print(f"{name}: {move}")
                 self._go_to(self.state.play(move))
@@ -89,7 +90,7 @@ class Terminal:
 
     def _go_to(self, state: Any) -> None:
         if self.path:
-            save(state, self.path)
+            write(state, self.path, self.seating)
         self.state = state
 
     def _list_moves(self) -> None:
@@ -105,13 +106,13 @@ class Terminal:
 
     def _show_hand(self, name: str) -> None:
         view = self.state.view(name or self.state.player)
-        if self.bots[view.seat]:
+        if view.seat >= self.seating.people:
             raise RuleError(f"{name} is a bot, whose hand is secret")
         print(*view.hand)
 
     def _undo(self) -> None:
         state = self.state.undo()
-        while self.bots[state.player]:
+        while state.player >= self.seating.people:
             state = state.undo()
         self._go_to(state)
 
@@ -121,9 +122,14 @@ class Terminal:
             raise LinmodseqError("give a file's name, as in: save game.json")
         if path != self.path:
             refuse_to_overwrite(path)
-        save(self.state, path)
+        write(self.state, path, self.seating)
         self.path = path
         print(f"Saved in {path}.")
+
+
+def usual_seating(players: tuple[str, ...]) -> Seating:
+    """Seat a game that was saved from Python; no bot may take the turn of a named player."""
+    return Seating(1 if players == read_players(len(players)) else len(players), "greedy")
 
 
 def refuse_to_overwrite(path: Path) -> None:

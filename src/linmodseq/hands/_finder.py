@@ -81,14 +81,26 @@ class Finder:
         needs_pair, needs_one = rules.ambiguity == "A1", rules.ambiguity == "A2"
         wild, apart, repeats = faces.wild, not rules.adjacent_wilds, rules.repeats
         one_order &= not rules.checks
-        held = Counter(hand)
-        everything = sum([1 << face for face in held])
+        held = dict.fromkeys(hand, 1)
+        if len(held) < len(hand):
+            held = Counter(hand)
+        everything, backwards = sum([1 << face for face in held]), [*held][::-1]
         seen: set[object] = set()
 
         for first in held:
-            needed = rules.period_needed(faces.cards[first].moduli)
-            stack: list[tuple[Path, Prefix, int, int, bool, bool]]
-            stack = [((first,), faces.empty[first], everything, 0, False, False)]
+            opening, cost = faces.empty[first], faces.cost
+            left = everything ^ (held[first] == 1) << first
+            is_wild = bool(wild >> first & 1)
+            options = opening.followers & left & (~wild if is_wild and apart else -1)
+            # Most pairs lead nowhere, and are dropped here at little cost.
+            stack: list[tuple[Path, Prefix, int, int, bool, bool]] = [
+                ((first, second), opening[second], left, is_wild, is_wild, False)
+                for second in backwards
+                if options >> second & 1 and (opening[second].followers & left or shortest == 2)
+            ]
+            if faces.cost != cost:
+                budget.spend(2 * (faces.cost - cost))
+            needed = rules.period_needed(faces.cards[first].moduli) if stack else 0
             while stack:
                 path, prefix, left, wilds, was_wild, paired = stack.pop()
                 face, length = path[-1], len(path)
@@ -97,7 +109,7 @@ class Finder:
                 wilds += is_wild
                 if prefix.longest < least or wilds > most_wilds:
                     continue
-                paired |= length > 1 and not (is_wild or was_wild)
+                paired |= not (is_wild or was_wild)
                 if path.count(face) == held[face]:
                     left ^= 1 << face
                 if one_order and wilds > 2:

@@ -19,6 +19,8 @@ def best_packing(
     hand: Sequence[int], scores: Mapping[Path, int], budget: Budget, no_loss: bool = False
 ) -> list[Path]:
     """Return the best melds, whose scores are positive; with ``no_loss``, none unless perfect."""
+    if not scores:
+        return []
     scale = lcm(*set(map(len, scores)))
     prices: dict[int, int] = {}
     for path in sorted(scores, key=lambda path: scores[path] * scale // len(path)):

@@ -1,0 +1,155 @@
+"""Rummy's settings, and the deal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self, SupportsIndex
+
+from linmodseq._card import Card, read_cards
+from linmodseq._combined import parse_pack
+from linmodseq._errors import (
+    LinmodseqError,
+    TooLargeError,
+    counted,
+    function_name,
+    shortened,
+    wrong_type,
+)
+from linmodseq._hand import Hand
+from linmodseq._limits import integer
+from linmodseq._rules import Rules, referee_of
+from linmodseq.games._built_in import (
+    BuiltInGame,
+    Log,
+    PlayersLike,
+    Settings,
+    read_players,
+    secret_of,
+)
+from linmodseq.games._protocols import Bot
+from linmodseq.games.rummy._greedy import greedy
+from linmodseq.games.rummy._moves import RummyMove
+from linmodseq.games.rummy._position import Position, Public
+from linmodseq.games.rummy._state import RummyState, RummyView
+from linmodseq.games.rummy._table import table_for
+
+_MOST_CARDS = 5000
+_LARGEST_HAND = 30
+
+
+class Rummy(BuiltInGame[Card, RummyState]):
+    """Draw, lay melds or add to any on the table, and discard; see :doc:`rummy`.
+
+    Each argument is also a read-only attribute.
+
+    >>> game = games.Rummy(Rules(Pack(7, 2, wilds="gamut")), players=["North", "South"])
+    >>> game.start(seed=1).view("south").hand_sizes
+    (7, 7)
+
+    Args:
+        rules: the pack, of at most 5,000 cards, and what may be laid down.
+        players: a number, or names.
+        hand_size: the cards dealt to each player; at most 30.
+        scoring: a function from the cards that a player laid and those left in their hand, both
+            as a `~linmodseq.Hand`, to their final score. By default, -1 for each card left.
+        reshuffles: how many times an empty stock is made again from the discards.
+    """
+
+    __slots__ = ("_hand_size", "_players", "_reshuffles", "_scoring", "_table")
+    _name = "rummy"
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: PlayersLike = 2,
+        *,
+        hand_size: SupportsIndex = 7,
+        scoring: Callable[[Hand, Hand], SupportsIndex] | None = None,
+        reshuffles: SupportsIndex = 1,
+    ) -> None:
+        pack = referee_of(rules).pack
+        self._players = read_players(players)
+        self._hand_size = integer("hand_size", hand_size, 1, _LARGEST_HAND)
+        self._reshuffles = integer("reshuffles", reshuffles, 0, 100)
+        if not (scoring is None or callable(scoring)):
+            raise wrong_type("scoring", "a function of the cards laid and the cards left", scoring)
+        self._scoring = scoring
+        has = f"{shortened(str(pack))} has {counted(pack.size, 'card')}"
+        if pack.size > _MOST_CARDS:
+            raise TooLargeError(f"{has}, but rummy is played with at most {_MOST_CARDS:,}")
+        if pack.size < len(self._players) * self._hand_size + 2:
+            raise LinmodseqError(
+                f"{has}, too few for {counted(len(self._players), 'hand')} of {self._hand_size}, "
+                "a discard and a stock"
+            )
+        self._table = table_for(rules)
+
+    @property
+    def rules(self) -> Rules:
+        return self._table.rules
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self._players
+
+    @property
+    def hand_size(self) -> int:
+        return self._hand_size
+
+    @property
+    def scoring(self) -> Callable[[Hand, Hand], SupportsIndex] | None:
+        return self._scoring
+
+    @property
+    def reshuffles(self) -> int:
+        return self._reshuffles
+
+    @property
+    def bots(self) -> Mapping[str, Bot[RummyView, RummyMove]]:
+        return {"greedy": greedy}
+
+    def _deck(self) -> Sequence[Card]:
+        return list(map(self._table.faces.cards.__getitem__, self._table.deck))
+
+    def _read_order(self, order: Any) -> Sequence[Card]:
+        return read_cards(self.rules.pack._spaces, order)
+
+    def _deal(self, order: tuple[Card, ...]) -> RummyState:
+        faces, size, seats = self._table.finder.numbered(order), self._hand_size, len(self._players)
+        hands = tuple(tuple(sorted(faces[at * size : (at + 1) * size])) for at in range(seats))
+        discard, *stock = faces[seats * size :]
+        nothing = ((),) * seats
+        public = Public(0, False, None, (), (discard,), nothing, nothing, self._reshuffles, 0, None)
+        return RummyState(self, Position(public, hands, tuple(stock), secret_of(faces)), Log(order))
+
+    def _settings(self) -> Settings:
+        rules = {name: value for name, value in self.rules._keywords().items() if name != "checks"}
+        return {
+            "pack": str(self.rules.pack),
+            "rules": rules,
+            "players": list(self._players),
+            "hand_size": self._hand_size,
+            "reshuffles": self._reshuffles,
+        }
+
+    def _functions(self) -> dict[str, Any]:
+        functions = {"checks": self.rules.checks, "scoring": self._scoring}
+        return {keyword: given for keyword, given in functions.items() if given}
+
+    @classmethod
+    def _from_settings(cls, settings: Settings, functions: Mapping[str, Any]) -> Self:
+        pack, checks = parse_pack(settings["pack"]), functions.get("checks", ())
+        return cls(
+            Rules(pack, **settings["rules"], checks=checks),
+            settings["players"],
+            hand_size=settings["hand_size"],
+            scoring=functions.get("scoring"),
+            reshuffles=settings["reshuffles"],
+        )
+
+    def __repr__(self) -> str:
+        scoring = f", scoring={function_name(self._scoring)}" if self._scoring else ""
+        return (
+            f"Rummy({self.rules!r}, {list(self._players)}, hand_size={self._hand_size}{scoring}, "
+            f"reshuffles={self._reshuffles})"
+        )

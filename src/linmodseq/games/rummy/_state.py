@@ -1,0 +1,218 @@
+"""A game of rummy as a whole, and as one player sees it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+from itertools import chain, islice
+from typing import TYPE_CHECKING, SupportsIndex
+
+from linmodseq._card import Card
+from linmodseq._errors import counted, wrong_type
+from linmodseq._hand import Hand
+from linmodseq._limits import integer
+from linmodseq._meld import Meld
+from linmodseq._random import Seed, shuffled
+from linmodseq.games._built_in import BuiltInState, Log, best_seats, logged, read_seat, secret_of
+from linmodseq.games.rummy._moves import RummyMove, read_move
+from linmodseq.games.rummy._position import Pile, Position, Public, after, legal_moves
+
+if TYPE_CHECKING:
+    from linmodseq.games.rummy._game import Rummy
+
+_ENDINGS = {
+    "out": "A player has gone out.",
+    "stock": "The stock has run out.",
+    "stall": "The game has stalled.",
+}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class RummyState(BuiltInState[RummyMove]):
+    """A `~linmodseq.games.State` of rummy. It shows itself as the public table.
+
+    >>> state = games.Rummy(Rules(Pack(7, 2))).start(order=Pack(7, 2))
+    >>> print(state.play("draw").play("lay 00-01-02").play("discard 21"))
+    Player 1 has 4 cards, Player 2 has 7 cards, and the stock 33.
+    Meld 1: 00-01-02
+    Discards, the top last: 20 21
+    Player 2 to draw or take.
+    """
+
+    game: Rummy
+    _position: Position
+    _log: Log[RummyMove] | None
+
+    @property
+    def player(self) -> int:
+        return self._position.public.player
+
+    @property
+    def is_over(self) -> bool:
+        return self._position.public.ending is not None
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._position.public.ending == "stall"
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        game, (public, hands, *_) = self.game, self._position
+        if not public.ending or not game.scoring:
+            return tuple([-len(hand) if public.ending else 0 for hand in hands])
+        return tuple(
+            integer("the result of scoring", game.scoring(_hand(game, laid), _hand(game, left)))
+            for laid, left in zip(public.laid, hands, strict=True)
+        )
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        ending = self._position.public.ending
+        has_rivals = len(self._position.hands) > 1
+        return (
+            best_seats(self.scores) if ending == "out" or (ending == "stock" and has_rivals) else ()
+        )
+
+    def moves(self) -> list[RummyMove]:
+        public, hands, _, _ = self._position
+        return legal_moves(self.game._table, public, hands[public.player])
+
+    def play(self, move: RummyMove | str, /) -> RummyState:
+        game, old = self.game, self._position
+        if isinstance(move, str):
+            move = read_move(game.rules.pack, move)
+        elif not isinstance(move, RummyMove):
+            raise wrong_type("a move", "one of moves(), or its text", move)
+        new = after(game._table, old, move)
+        is_reshuffled = new.public.reshuffles_left < old.public.reshuffles_left
+        return RummyState(
+            game, new, logged(self._log, move, _cards(game, new.stock) if is_reshuffled else ())
+        )
+
+    def view(self, player: SupportsIndex | str | None, /) -> RummyView:
+        seat, (public, hands, _, _) = read_seat(self.game.players, player), self._position
+        return RummyView(
+            self.game, seat, tuple(map(len, hands)), public, () if seat is None else hands[seat]
+        )
+
+    def cards(self) -> tuple[Card, ...]:
+        public, hands, stock, _ = self._position
+        return _cards(self.game, chain(*hands, stock, _face_up(public)))
+
+    def __repr__(self) -> str:
+        return repr(self.view(None))
+
+    def _repr_html_(self) -> str:
+        return self.view(None)._repr_html_()
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class RummyView:
+    """A `~linmodseq.games.View` of rummy.
+
+    >>> view = games.Rummy(Rules(Pack(7, 2))).start(order=Pack(7, 2)).view(1)
+    >>> print(view.hand, *view.discards, view.melds, view.hand_sizes, view.stock_size, sep=" | ")
+    10 11 12 13 14 15 16 | 20 | () | (7, 7) | 34
+
+    Attributes:
+        game: the game.
+        seat: whose view it is, or None for the public table.
+        hand_sizes: how many cards each seat holds.
+        hand: this seat's cards.
+        melds: the melds on the table.
+        discards: the discard pile, with its top card last.
+        known: for each seat, the cards that it was seen to pick up and has not played since.
+        stock_size: how many cards are left to draw.
+    """
+
+    game: Rummy
+    seat: int | None
+    hand_sizes: tuple[int, ...]
+    _public: Public
+    _hand: Pile
+
+    @property
+    def hand(self) -> Hand:
+        return _hand(self.game, self._hand)
+
+    @property
+    def melds(self) -> tuple[Meld, ...]:
+        return tuple(map(self.game._table.meld, self._public.melds))
+
+    @property
+    def discards(self) -> tuple[Card, ...]:
+        return _cards(self.game, self._public.discards)
+
+    @property
+    def known(self) -> tuple[Hand, ...]:
+        return tuple(_hand(self.game, pile) for pile in self._public.known)
+
+    @property
+    def stock_size(self) -> int:
+        return len(self.game._table.deck) - sum(self.hand_sizes) - len(_face_up(self._public))
+
+    def moves(self) -> list[RummyMove]:
+        if self.seat != self._public.player:
+            return []
+        return legal_moves(self.game._table, self._public, self._hand)
+
+    def sample(self, seed: Seed = None) -> RummyState:
+        public = self._public
+        sure = [self._hand if seat == self.seat else pile for seat, pile in enumerate(public.known)]
+        unseen = Counter(self.game._table.deck) - Counter(chain(*sure, _face_up(public)))
+        order = shuffled(list(unseen.elements()), seed)
+        cards = iter(order)
+        hands = tuple(
+            tuple(sorted([*pile, *islice(cards, size - len(pile))]))
+            for pile, size in zip(sure, self.hand_sizes, strict=True)
+        )
+        return RummyState(self.game, Position(public, hands, tuple(cards), secret_of(order)), None)
+
+    def _parts(self) -> list[tuple[str, Meld | Hand | tuple[Card, ...] | None]]:
+        """List each line's words, and the cards that follow them."""
+        public, names = self._public, self.game.players
+        sizes = (
+            f"{name} has {counted(n, 'card')}"
+            for name, n in zip(names, self.hand_sizes, strict=True)
+        )
+        to_do = "lay, add or discard" if public.has_drawn else "draw or take"
+        turn = f"{names[public.player]} to {to_do}."
+        return [
+            (f"{', '.join(sizes)}, and the stock {self.stock_size}.", None),
+            *((f"Meld {number}:", meld) for number, meld in enumerate(self.melds, 1)),
+            *([("Discards, the top last:", self.discards)] if public.discards else []),
+            *([] if self.seat is None else [(f"{names[self.seat]} holds:", self.hand)]),
+            (_ENDINGS[public.ending] if public.ending else turn, None),
+        ]
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            " ".join(map(str, [words, *([cards] if isinstance(cards, Meld) else cards or ())]))
+            for words, cards in self._parts()
+        )
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for words, cards in self._parts():
+            parts.append(f"<div>{escape(words)}</div>")
+            if isinstance(cards, tuple):
+                parts.append(
+                    f"<div>{' '.join(map(str, cards[:-1]))}</div>{cards[-1]._repr_html_()}"
+                )
+            elif cards:
+                parts.append(cards._repr_html_())
+        return f"<div>{''.join(parts)}</div>"
+
+
+def _face_up(public: Public) -> Pile:
+    return (*public.discards, *(face for laid in public.melds for face in laid.path))
+
+
+def _cards(game: Rummy, faces: Iterable[int]) -> tuple[Card, ...]:
+    return tuple(map(game._table.faces.cards.__getitem__, faces))
+
+
+def _hand(game: Rummy, faces: Iterable[int]) -> Hand:
+    return Hand(game.rules.pack._spaces, _cards(game, sorted(faces)))

@@ -1,0 +1,185 @@
+import io
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from linmodseq import LinmodseqError, Pack, Rules, games
+from linmodseq._cli import main
+
+VERSION_1 = Path(__file__).parent / "data" / "rummy-v1.json"
+GAME = games.Rummy(
+    Rules(Pack(4, 2, wilds="gamut"), ambiguity="A3", min_length=4),
+    ["Zoë", "<b>"],
+    hand_size=8,
+    reshuffles=3,
+)
+
+
+def states(seed):
+    state, choose = GAME.start(seed), random.Random(seed).choice
+    yield state
+    while not state.is_over:
+        yield (state := state.play(choose(state.moves())))
+
+
+def test_a_game_saved_after_any_move_goes_on_the_same_in_a_fresh_process(tmp_path):
+    played = next(all_ for seed in range(99) if (all_ := list(states(seed)))[-1]._log.reshuffles)
+    for number, state in enumerate(played):
+        games.save(state, tmp_path / f"{number}.json")
+        assert games.load(tmp_path / f"{number}.json") == state
+    code = """if True:
+        import sys
+        from linmodseq import games
+        moves = sys.stdin.read().splitlines()
+        for number in range(len(moves) + 1):
+            state = games.load(f"{number}.json")
+            print(state.player, *state.moves(), end=" ")
+            for move in moves[number:]:
+                state = state.play(move)
+            print(state.scores, state.winners)
+    """
+    moves, end = "\n".join(map(str, played[-1].history)), played[-1]
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], input=moves, cwd=tmp_path, text=True
+    )
+    assert output.splitlines() == [
+        " ".join(map(str, [state.player, *state.moves(), end.scores, end.winners]))
+        for state in played
+    ]
+
+
+def test_a_version_1_file_opens_whole(tmp_path):
+    state, stored = games.load(VERSION_1), json.loads(VERSION_1.read_bytes())
+    assert state.game == GAME
+    assert [str(move) for move in state.history] == stored["moves"]
+    assert stored["reshuffles"]
+    assert state.is_over
+    games.save(state, tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == stored
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_editors_layout_and_encoding_do_not_matter(encoding, tmp_path):
+    text = json.dumps(
+        json.loads(VERSION_1.read_bytes()), indent=1, sort_keys=True, ensure_ascii=False
+    )
+    (tmp_path / "game.json").write_text(text, encoding, newline="\r\n")
+    assert games.load(tmp_path / "game.json") == games.load(VERSION_1)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:300], "cut short"),
+        (lambda text: "", "cut short"),
+        (lambda text: "[" * 100_000, "not JSON"),
+        (lambda text: "[1, 2]", "not a saved game"),
+        (lambda text: text.replace('"draw"', '"take"', 1), "edited"),
+        (lambda text: text.replace("<b>", "Bo"), "edited"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2, from a newer"),
+    ],
+)
+def test_a_damaged_file_gets_a_clear_error(change, message, tmp_path):
+    (tmp_path / "game.json").write_text(change(VERSION_1.read_text("utf-8")), "utf-8")
+    with pytest.raises(LinmodseqError, match=f"cannot load .*game.json: .*{message}"):
+        games.load(tmp_path / "game.json")
+
+
+def test_functions_are_asked_for_again(tmp_path):
+    def anything(run):
+        return None
+
+    def laid(laid, left):
+        return len(laid)
+
+    path, game = (
+        tmp_path / "game.json",
+        games.Rummy(Rules(Pack(5, 2), checks=[anything]), scoring=laid),
+    )
+    games.save(game.start(seed=1), path)
+    with pytest.raises(LinmodseqError, match=r"checks= \(anything\).*load\(path, checks=...\)"):
+        games.load(path, scoring=laid)
+    assert games.load(path, checks=[anything], scoring=laid) == game.start(seed=1)
+    with pytest.raises(LinmodseqError, match="played without scoring="):
+        games.load(VERSION_1, scoring=laid)
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    path = tmp_path / "new" / "game.json"
+    games.save(GAME.start(seed=1), path)
+    with pytest.raises(LinmodseqError, match="no history"):
+        games.save(GAME.start(seed=2).view(0).sample(), path)
+    monkeypatch.setattr(Path, "replace", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        games.save(GAME.start(seed=2), path)
+    assert (games.load(path), list(path.parent.iterdir())) == (GAME.start(seed=1), [path])
+
+
+@pytest.fixture
+def play(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(arguments, *lines):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        status = main(arguments.split())
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_a_person_plays_saves_and_resumes(play):
+    status, shown = play(
+        "play rummy --seed 1 --save g.json", "drwa", "99", "hand player 2", "help", "draw"
+    )
+    assert status == 0
+    assert all(
+        words in shown for words in ["not a move", "numbered 1 to 2", "secret", "Saved in g.json"]
+    )
+    assert [str(move) for move in games.load("g.json").history] == ["draw"]
+    play("play rummy --resume g.json", "undo", "take", "moves", "hint", "quit")
+    assert [str(move) for move in games.load("g.json").history] == ["take"]
+    assert "Won by" in play("play rummy --resume g.json", *["1"] * 200)[1]
+    assert games.load("g.json").is_over
+
+
+def test_no_bot_takes_a_persons_turn_on_resuming(play):
+    play("play rummy --people 2 --players 3 --min-length 7 --save g.json", "draw", "1")
+    play("play rummy --resume g.json")
+    assert len(games.load("g.json").history) == 2
+    games.save(GAME.start(seed=1).play("draw"), "named.json")
+    assert (
+        "<b>> "
+        in play("play rummy --resume named.json", str(len(games.load("named.json").moves())))[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("play rummy --save g.json", "exists"),
+        ("play rummy --resume g.json --hand-size 5", "leave out --hand-size"),
+        ("play sequencer --resume g.json", "a game of rummy"),
+        ("play rummy --resume lost.json", "No such file"),
+        ("play rummy --people 3", "1 to 2"),
+        ("play rummy --bot clever", "no bot is called"),
+        ("playtest rummy --players 0", "at least 1"),
+        ("playtest rummy --min-period long", "--min-period"),
+    ],
+)
+def test_the_commands_mistakes(play, arguments, cause):
+    games.save(GAME.start(seed=1), "g.json")
+    status, shown = play(arguments)
+    assert (status, shown.count("\n")) == (2, 1)
+    assert cause in shown
+    assert games.load("g.json") == GAME.start(seed=1)
+
+
+def test_the_playtest_command_prints_the_report(play):
+    game = games.Rummy(Rules(Pack(5, 2), min_length=4), 3, hand_size=6)
+    report = games.playtest(game, "greedy", trials=9, seed=1)
+    options = "--pack mod-5-mult-2 --min-length 4 --players 3 --hand-size 6 --trials 9 --seed 1"
+    assert play(f"playtest rummy {options}") == (0, f"{report}\n")
