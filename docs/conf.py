@@ -1,7 +1,6 @@
 """Sphinx settings."""
 
 import os
-import os
 from pathlib import Path
 
 from docutils import nodes

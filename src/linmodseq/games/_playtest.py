@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from linmodseq._errors import LinmodseqError, wrong_type
 from linmodseq._limits import integer
@@ -63,14 +63,14 @@ def playtest(
 
 
 def compare(
-    variants: Mapping[str, Game[Any, Any]],
-    bots: str | Sequence[str | Bot[Any, Any]],
+    variants: Mapping[str, Game[M, V]],
+    bots: str | Sequence[str | Bot[V, M]],
     *,
     trials: SupportsIndex = 1000,
     seed: Seed = None,
     executor: Executor | None = None,
     max_moves: SupportsIndex = MAX_MOVES,
-) -> Comparison:
+) -> Comparison[M, V]:
     """Playtest named variants with the same bots and seeds; the keywords are those of `playtest`.
 
     >>> variants = {str(n): games.Rummy(Rules(Pack(5, 2), min_length=n)) for n in (3, 4)}

@@ -36,6 +36,13 @@ class Report(Generic[M, V]):
         stall_rate: the share of games that stalled.
     """
 
+    bots: tuple[str, ...]
+    win_rates: tuple[Estimate, ...]
+    seat_win_rates: tuple[Estimate, ...]
+    scores: tuple[Estimate, ...]
+    length: Estimate
+    stall_rate: Estimate
+
     def __init__(self, match: Match[M, V], records: Sequence[Record], /) -> None:
         self._match, self._records = match, tuple(records)
         sides = getattr(match.game, "sides", range(match.seats))
@@ -58,19 +65,15 @@ class Report(Generic[M, V]):
                 ]
 
         trials = len(records)
-        self.bots: tuple[str, ...] = match.names
-        self.win_rates: tuple[Estimate, ...] = tuple(
-            share(sum(wins), trials) for wins in by_bot(win)
-        )
-        self.seat_win_rates: tuple[Estimate, ...] = tuple(
+        self.bots = match.names
+        self.win_rates = tuple(share(sum(wins), trials) for wins in by_bot(win))
+        self.seat_win_rates = tuple(
             share(sum(win(record, seat) for record in records), trials)
             for seat in range(match.seats)
         )
-        self.scores: tuple[Estimate, ...] = tuple(
-            map(mean, by_bot(lambda record, seat: record["scores"][seat]))
-        )
-        self.length: Estimate = mean([record["moves"] for record in records])
-        self.stall_rate: Estimate = share(sum(record["stalled"] for record in records), trials)
+        self.scores = tuple(map(mean, by_bot(lambda record, seat: record["scores"][seat])))
+        self.length = mean([record["moves"] for record in records])
+        self.stall_rate = share(sum(record["stalled"] for record in records), trials)
 
     def records(self) -> list[Record]:
         """Return a plain dict for each game, ready for ``pandas.DataFrame``.
@@ -136,7 +139,7 @@ class Report(Generic[M, V]):
         return _presenting.html_table(_table({"mean (95% interval)": self}))
 
 
-class Comparison(Mapping[str, Report[Any, Any]]):
+class Comparison(Mapping[str, Report[M, V]]):
     """The results of `compare`: a `Report` for each variant's name, shown side by side.
 
     >>> variants = {"A2": games.Rummy(Rules(Pack(5, 2)))}
@@ -144,7 +147,7 @@ class Comparison(Mapping[str, Report[Any, Any]]):
     ['A2']
     """
 
-    def __init__(self, reports: dict[str, Report[Any, Any]], /) -> None:
+    def __init__(self, reports: dict[str, Report[M, V]], /) -> None:
         self._reports = reports
 
     def plot(self) -> Figure:
@@ -155,7 +158,7 @@ class Comparison(Mapping[str, Report[Any, Any]]):
         """
         return _plot(self)
 
-    def __getitem__(self, name: str) -> Report[Any, Any]:
+    def __getitem__(self, name: str) -> Report[M, V]:
         return self._reports[name]
 
     def __iter__(self) -> Iterator[str]:

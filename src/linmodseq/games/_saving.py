@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from linmodseq._errors import LinmodseqError, TooLargeError, function_name, quoted, wrong_type
 from linmodseq._files import as_path, replacing
 from linmodseq.games._built_in import BuiltInGame, BuiltInState, log_of
+from linmodseq.games.rummy import RummyState
+from linmodseq.games.sequence_board import SequenceState
+from linmodseq.games.sequencer import SequencerState
 
 _FORMAT = "linmodseq saved game"
 _VERSION = 1
@@ -83,8 +85,8 @@ def _checksum(document: dict[str, Any]) -> str:
 
 def load(
     path: str | os.PathLike[str],
-    **functions: Callable[..., object] | Iterable[Callable[..., object]],
-) -> Any:
+    **functions: object,
+) -> RummyState | SequencerState | SequenceState:
     """Read a saved game, by playing its moves again. No code is run from the file.
 
     Functions are not stored, so a game that had ``checks=`` or ``scoring=`` needs them given
@@ -95,7 +97,8 @@ def load(
     >>> games.load(path).game.players
     ('Ada', 'Bo')
     """
-    return read(path, functions)[0]
+    state: RummyState | SequencerState | SequenceState = read(path, functions)[0]
+    return state
 
 
 def read(path: str | os.PathLike[str], functions: dict[str, Any]) -> tuple[Any, Seating | None]:

@@ -119,6 +119,7 @@ class RummyView:
     Attributes:
         game: the game.
         seat: whose view it is, or None for the public table.
+        player: the seat whose turn it is.
         hand_sizes: how many cards each seat holds.
         hand: this seat's cards.
         melds: the melds on the table.
@@ -132,6 +133,10 @@ class RummyView:
     hand_sizes: tuple[int, ...]
     _public: Public
     _hand: Pile
+
+    @property
+    def player(self) -> int:
+        return self._public.player
 
     @property
     def hand(self) -> Hand:

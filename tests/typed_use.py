@@ -1,0 +1,78 @@
+"""A user's script. It is not run: CI checks that strict mypy finds no ``Any`` in it."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Self, assert_type
+
+from numpy.random import Generator
+
+import linmodseq as lms
+from linmodseq import games, printing
+from linmodseq.games.rummy import RummyMove, RummyState, RummyView
+
+pack = lms.Pack(7, 2, wilds={"XX": 2})
+run, listing = pack.run("60-32"), pack.sequences(min_period="full")
+assert_type(run[0].digits, tuple[int | None, ...])
+assert_type(run[1:].continued(after=1).increment(), tuple[int, ...])
+assert_type(next(run.interpretations()), lms.Run)
+assert_type(listing[3:][0], lms.Run)
+assert_type(listing.sample(2, seed=1), list[lms.Run])
+assert_type(pack.period_table().records()[0]["example"], str | None)
+assert_type(len(lms.batch.canonicalize(pack, listing.arrays()[7])), int)
+
+
+def short(run: lms.Run) -> str | None:
+    return "too long" if len(run) > 5 else None
+
+
+rules = lms.Rules(pack, ambiguity="B", checks=[short])
+hands, stock = pack.deal(2, 7, seed=1)
+assert_type(rules.extend(rules.establish("00-XX-22"), after=stock[0]), lms.Meld)
+assert_type(lms.hands.best_melds(rules, hands[0] + "XX", score=len).leftover, lms.Hand)
+assert_type(lms.hands.outs(rules, hands[1], seen=stock), list[lms.Card])
+assert_type(lms.odds.pair_periods(pack), dict[int, Fraction])
+assert_type(lms.odds.meld_in_hand(rules, 7).low, float)
+assert_type(printing.pdf(pack, "cards.pdf"), Path)
+
+
+def first(view: RummyView, rng: Generator) -> RummyMove:
+    return view.moves()[0]
+
+
+rummy = games.Rummy(rules)
+bot: games.Bot[RummyView, RummyMove] = games.SearchBot(50, policy=first)
+report = games.playtest(rummy, [bot, "greedy"])
+assert_type(report.win_rates[0], lms.Estimate)
+assert_type(report.replay(report.records()[0])[-1].view(0), RummyView)
+assert_type(rummy.start().play("draw").undo().view(0).sample(), RummyState)
+assert_type(games.load("game.json").play("pass").is_over, bool)
+assert_type(games.playtest(games.Sequencer(), "greedy").length.value, float)
+assert_type(games.playtest(games.SequenceBoard(), "minimal").scores[0].high, float)
+
+
+@dataclass(frozen=True)
+class Nim:
+    """A designer's own game, state and view, with no base class and no ``sample``."""
+
+    left: int = 7
+    player: int = 0
+    is_over: bool = False
+    scores: tuple[int, ...] = (0, 0)
+    winners: tuple[int, ...] = ()
+
+    def start(self, seed: int) -> Self:
+        return self
+
+    def moves(self) -> list[int]:
+        return [1, 2]
+
+    def play(self, move: int) -> Self:
+        return replace(self, left=self.left - move)
+
+    def view(self, player: int | None) -> Self:
+        return self
+
+
+games.check(Nim())
+assert_type(games.compare({"nim": Nim()}, "random")["nim"].length, lms.Estimate)
