@@ -11,7 +11,7 @@ from linmodseq._errors import LinmodseqError, TooLargeError, function_name, quot
 from linmodseq._files import as_path, replacing
 from linmodseq.games._built_in import BuiltInGame, BuiltInState, log_of
 from linmodseq.games.rummy import RummyState
-from linmodseq.games.sequence_board import SequenceState
+from linmodseq.games.sequence_board import SequenceBoardState
 from linmodseq.games.sequencer import SequencerState
 
 _FORMAT = "linmodseq saved game"
@@ -86,7 +86,7 @@ def _checksum(document: dict[str, Any]) -> str:
 def load(
     path: str | os.PathLike[str],
     **functions: object,
-) -> RummyState | SequencerState | SequenceState:
+) -> RummyState | SequencerState | SequenceBoardState:
     """Read a saved game, by playing its moves again. No code is run from the file.
 
     Functions are not stored, so a game that had ``checks=`` or ``scoring=`` needs them given
@@ -97,7 +97,7 @@ def load(
     >>> games.load(path).game.players
     ('Ada', 'Bo')
     """
-    state: RummyState | SequencerState | SequenceState = read(path, functions)[0]
+    state: RummyState | SequencerState | SequenceBoardState = read(path, functions)[0]
     return state
 
 
