@@ -1,0 +1,125 @@
+"""The game's settings, and its deal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self, SupportsIndex
+
+from linmodseq._errors import LinmodseqError
+from linmodseq._limits import integer
+from linmodseq.games._built_in import (
+    BuiltInGame,
+    Log,
+    PlayersLike,
+    Settings,
+    read_players,
+    secret_of,
+)
+from linmodseq.games._protocols import Bot
+from linmodseq.games.sequence_board._board import CARD_ON, COORDINATE, CORNERS, DECK
+from linmodseq.games.sequence_board._companion import Companion, start_companion
+from linmodseq.games.sequence_board._greedy import greedy
+from linmodseq.games.sequence_board._minimal import MinimalBot
+from linmodseq.games.sequence_board._move import SequenceBoardMove
+from linmodseq.games.sequence_board._reading import read_cards
+from linmodseq.games.sequence_board._search import SEARCH
+from linmodseq.games.sequence_board._state import SequenceBoardState, SequenceBoardView, dealt
+from linmodseq.games.sequence_board._table import Table
+
+_HAND_SIZES = {2: 7, 3: 6, 4: 6, 6: 5, 8: 4, 9: 4, 10: 3, 12: 3}
+
+
+class SequenceBoard(BuiltInGame[str, SequenceBoardState]):
+    """Sequence, the board game: cover squares with chips to make lines of five.
+
+    >>> game = games.SequenceBoard(6, teams=3)
+    >>> game.sides, game.hand_size
+    ((0, 1, 2, 0, 1, 2), 5)
+
+    Args:
+        players: 2, 3, 4, 6, 8, 9, 10 or 12, or that many names.
+        teams: 2 or 3 equal sides, in alternating seats; by default 2, or 3 for 3 or 9 players.
+    """
+
+    __slots__ = ("_players", "_teams")
+
+    _name = "sequence"
+
+    def __init__(self, players: PlayersLike = 2, *, teams: SupportsIndex | None = None) -> None:
+        self._players = read_players(players)
+        seats = len(self._players)
+        if seats not in _HAND_SIZES:
+            raise LinmodseqError(
+                "Sequence is for two or three equal teams, so for 2, 3, 4, 6, 8, 9, 10 or 12 "
+                f"players, not {seats}"
+            )
+        self._teams = 2 + seats % 2 if teams is None else integer("teams", teams, 2, 3)
+        if seats % self._teams:
+            raise LinmodseqError(f"{seats} players cannot make {self._teams} equal teams")
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
+        return self._players
+
+    @property
+    def teams(self) -> int:
+        """The number of sides."""
+        return self._teams
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Each seat's side, from 0."""
+        return tuple(seat % self._teams for seat in range(len(self._players)))
+
+    @property
+    def hand_size(self) -> int:
+        """The number of cards in a hand."""
+        return _HAND_SIZES[len(self._players)]
+
+    @property
+    def layout(self) -> dict[str, str | None]:
+        """The card on each square, in reading order from ``"a1"``; None on a corner."""
+        return {COORDINATE[at]: None if at & CORNERS else card for at, card in CARD_ON.items()}
+
+    @property
+    def bots(self) -> Mapping[str, Bot[SequenceBoardView, SequenceBoardMove]]:
+        """The bots ``"minimal"``, ``"greedy"`` and ``"search"``."""
+        return {"minimal": MinimalBot(), "greedy": greedy, "search": SEARCH}
+
+    def companion(self, hand: str | Iterable[str], *, first: SupportsIndex | str = 0) -> Companion:
+        """Follow a game at a real board, for the player in seat 0.
+
+        >>> game = games.SequenceBoard(["Me", "Bo"])
+        >>> game.companion(hand="Ks 2h 2h 7c 9d Qd Jc", first="Bo").play("10d1").view.chips
+        {'h6': 1}
+
+        Args:
+            hand: the cards that were dealt to that player.
+            first: the seat or the name of the player who starts.
+        """
+        return start_companion(self, hand, first)
+
+    def __repr__(self) -> str:
+        seats = len(self._players)
+        players = seats if self._players == read_players(seats) else list(self._players)
+        return f"SequenceBoard({players}, teams={self._teams})"
+
+    def _deck(self) -> Sequence[str]:
+        return DECK
+
+    def _read_order(self, order: Any) -> Sequence[str]:
+        return read_cards("order", order)
+
+    def _deal(self, order: tuple[str, ...]) -> SequenceBoardState:
+        seats = len(self._players)
+        hands, stock = dealt(order, seats, self.hand_size)
+        table = Table.empty(seats, self._teams)
+        return SequenceBoardState(self, table, tuple(hands), stock, secret_of(order), Log(order))
+
+    def _settings(self) -> Settings:
+        return {"players": list(self._players), "teams": self._teams}
+
+    @classmethod
+    def _from_settings(cls, settings: Settings, functions: Mapping[str, Any]) -> Self:
+        return cls(settings["players"], teams=settings["teams"])

@@ -1,0 +1,77 @@
+"""A move, and how it is written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from linmodseq._errors import NotationError, RuleError, quoted, wrong_type
+from linmodseq.games.sequence_board._board import (
+    CARD_ON,
+    COORDINATE,
+    CORNERS,
+    JACKS,
+    LABEL,
+    LINE_CALLED,
+    LINE_NAME,
+    SQUARE_AT,
+    SQUARES_OF,
+    TWO_EYED,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SequenceBoardMove:
+    """A card played on a square. With no square the card is exchanged; with no card, it is a pass.
+
+    >>> from linmodseq.games.sequence_board import SequenceBoardMove
+    >>> print(SequenceBoardMove("Ks", "b4"), SequenceBoardMove("Jh", "b4"), SequenceBoardMove("Ks"), sep=", ")
+    Ks1, Jh removes Ks1, exchange Ks
+
+    Attributes:
+        card: such as ``"Ks"`` or ``"10d"``.
+        square: a column from ``a`` to ``j`` and a row from 1, at the top, to 10.
+        locking: the five that lock, by their ends, such as ``"b2-b6"``, where there is a choice.
+    """
+
+    card: str | None = None
+    square: str | None = None
+    locking: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, value, known, example in (
+            ("card", self.card, SQUARES_OF, "Ks"),
+            ("square", self.square, SQUARE_AT, "b4"),
+            ("locking", self.locking, LINE_CALLED, "b2-b6"),
+        ):
+            if not isinstance(value, str | None):
+                raise wrong_type(name, "text or None", value)
+            if value is not None and value not in known:
+                raise NotationError(f"{name} must be written like {example}, not {quoted(value)}")
+        if (self.square and not self.card) or (self.locking and not self.square):
+            raise NotationError("a move with a square needs a card, and one that locks a square")
+        if self.square:
+            square = SQUARE_AT[self.square]
+            if square & CORNERS:
+                raise RuleError(
+                    f"{self.square} is a corner, which counts for all and takes no chip"
+                )
+            if self.card not in (CARD_ON[square], *JACKS):
+                raise RuleError(f"{self.square} shows {CARD_ON[square]}, not {self.card}")
+
+    def __str__(self) -> str:
+        if not self.square:
+            return f"exchange {self.card}" if self.card else "pass"
+        text = LABEL[SQUARE_AT[self.square]]
+        if self.card in JACKS:
+            text = f"{self.card} {'on' if self.card in TWO_EYED else 'removes'} {text}"
+        return f"{text} locking {self.locking}" if self.locking else text
+
+
+PASS = SequenceBoardMove()
+
+
+@cache
+def move_of(card: str, square: int = 0, line: int = 0) -> SequenceBoardMove:
+    """Give the move for squares as bits; playouts ask for the same few again and again."""
+    return SequenceBoardMove(card, COORDINATE.get(square), LINE_NAME.get(line))

@@ -1,0 +1,152 @@
+"""Cards and moves, read as people type them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from linmodseq._errors import NotationError, RuleError, TooLargeError, quoted, wrong_type
+from linmodseq._limits import in_order
+from linmodseq._notation import plain
+from linmodseq.games.sequence_board._board import (
+    CARD_ON,
+    COORDINATE,
+    CORNERS,
+    DECK,
+    JACKS,
+    LINE_CALLED,
+    ONE_EYED,
+    SQUARE_AT,
+    SQUARES_OF,
+    TWO_EYED,
+    each_square,
+)
+from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of
+from linmodseq.games.sequence_board._table import Table
+
+_LONGEST_TEXT = 5000
+_SIGNS = str.maketrans(
+    "\u2660\u2664\u2665\u2661\u2666\u2662\u2663\u2667", "sshhddcc", "\ufe0e\ufe0f"
+)
+_PUNCTUATION = re.compile("[-\\s,;:.!()\"'`\u2018\u2019\u201c\u201d]+")
+_SUIT_WORD = re.compile(r" ?(?:of )?(spade|heart|diamond|club)s?")
+_RANK_WORD = re.compile(r"\b(ace|king|queen|jack|ten)(?= ?[shdc] ?[12]?\b)")
+
+_CARD = "(?:10|[2-9tjqka]) ?[shdc]"
+_SQUARE = f"(?:[a-j] ?(?:10|[1-9])|{_CARD}(?: ?[12])?)"
+_LISTED_CARD = re.compile(f" ?({_CARD})(?: ?[12](?! ?[0shdc]))?")
+_EXCHANGE = re.compile(f"(?:exchange|dead|discard|swap) ?({_CARD})(?: ?[12])?")
+_PLAY = re.compile(
+    f"(?:play )?(?:(?P<card>{_CARD})|(?P<wild>wild|jack))?? ?"
+    f"(?:(?P<removes>removes?)|on|at)? ?(?P<square>{_SQUARE})"
+    f"(?: ?lock(?:s|ing)? ?(?P<start>{_SQUARE}) ?(?:to )?(?P<end>{_SQUARE}))?"
+)
+
+
+def _tidied(text: str) -> str:
+    if len(text) > _LONGEST_TEXT:
+        raise TooLargeError(f"{quoted(text)} is over {_LONGEST_TEXT:,} characters long")
+    text = _PUNCTUATION.sub(" ", plain(text).translate(_SIGNS).lower()).strip()
+    text = _SUIT_WORD.sub(lambda word: f" {word[1][0]}", text)
+    return _RANK_WORD.sub(lambda word: word[1][0], text)
+
+
+def _card(text: str) -> str:
+    return text[:-1].strip().upper().replace("T", "10") + text[-1]
+
+
+def read_cards(name: str, cards: str | Iterable[str]) -> list[str]:
+    """Read cards from text or a list. A square's number after a card is ignored."""
+    if not isinstance(cards, str):
+        words = in_order(name, cards, "text or a list of cards", len(DECK))
+        if wrong := [word for word in words if not isinstance(word, str)]:
+            raise wrong_type("a card", "text, such as 'Ks'", wrong[0])
+        cards = " ".join(words)
+    text, found, place = _tidied(cards).replace(" and ", " "), [], 0
+    while place < len(text):
+        match = _LISTED_CARD.match(text, place)
+        if not match:
+            word = text[text.rfind(" ", 0, place + 1) + 1 :].split()[0]
+            raise NotationError(
+                f"{quoted(word)} is not a card; write a rank and then a suit, as in Ks, 10d or 2h"
+            )
+        found.append(_card(match[1]))
+        place = match.end()
+    return found
+
+
+def lone_jack(text: str) -> bool:
+    """Tell whether text names a jack, or what one does, with no square."""
+    return bool(re.fullmatch("(play )?(j ?[shdc] ?[12]?|wild|jack|removes?)", _tidied(text)))
+
+
+def read_move(
+    move: SequenceBoardMove | str, table: Table, available: Sequence[str]
+) -> SequenceBoardMove:
+    """Read the next move; the table and the ``available`` cards settle what text leaves out."""
+    if table.is_over:
+        raise RuleError("the game is over")
+    if isinstance(move, SequenceBoardMove):
+        return move
+    if not isinstance(move, str):
+        raise wrong_type("move", "a SequenceBoardMove or its text", move)
+    text = _tidied(move)
+    if text == "pass":
+        return PASS
+    if match := _EXCHANGE.fullmatch(text):
+        return move_of(_card(match[1]))
+    if lone_jack(move):
+        raise NotationError("a jack needs a square, as in: Jc on Ks1, or Js removes Ks1")
+    if not (match := _PLAY.fullmatch(text)):
+        raise NotationError(
+            f"{quoted(move)} is not a move; write one like Ks1, b4, Jc on 10d1, Js removes 2h2, "
+            "exchange Ks or pass"
+        )
+    squares = _squares(match["square"])
+    card = _card_played(match, squares, available)
+    line = _line(_squares(match["start"]), _squares(match["end"])) if match["start"] else 0
+    possible = list(each_square(squares & table.targets(card)))
+    if len(possible) > 1:
+        choices = (f"{move_of(card, square)} ({COORDINATE[square]})" for square in possible)
+        raise NotationError(f"{quoted(move)} could be {' or '.join(choices)}; say which")
+    return move_of(card, possible[0] if possible else next(each_square(squares)), line)
+
+
+def _squares(text: str) -> int:
+    """Read a square, or both of a card's if the text does not say which."""
+    text = text.replace(" ", "")
+    if text in SQUARE_AT:
+        return SQUARE_AT[text]
+    card = _card(text.rstrip("12"))
+    if card in JACKS:
+        raise NotationError(f"the board shows no jacks, so {card} names no square")
+    both = SQUARES_OF[card]
+    return list(each_square(both))[int(text[-1]) - 1] if text[-1].isdigit() else both
+
+
+def _card_played(match: re.Match[str], squares: int, available: Sequence[str]) -> str:
+    if squares & CORNERS:
+        raise RuleError(
+            f"{COORDINATE[squares]} is a corner, which counts for all and takes no chip"
+        )
+    if match["card"]:
+        card = _card(match["card"])
+        if match["removes"] and card not in ONE_EYED:
+            raise RuleError(f"only a one-eyed jack, Js or Jh, removes a chip; {card} does not")
+        return card
+    if not (match["wild"] or match["removes"]):
+        return CARD_ON[next(each_square(squares))]
+    kind, jacks = ("one", ONE_EYED) if match["removes"] else ("two", TWO_EYED)
+    for jack in jacks:
+        if jack in available:
+            return jack
+    raise RuleError(f"that needs a {kind}-eyed jack, {' or '.join(jacks)}, and the player has none")
+
+
+def _line(starts: int, ends: int) -> int:
+    for start in each_square(starts):
+        for end in each_square(ends):
+            name = f"{COORDINATE[min(start, end)]}-{COORDINATE[max(start, end)]}"
+            if name in LINE_CALLED:
+                return LINE_CALLED[name]
+    raise NotationError("after locking, give the two ends of five in a row, as in: locking b2-b6")

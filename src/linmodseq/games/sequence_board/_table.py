@@ -1,0 +1,208 @@
+"""The public table and its referee, shared by a dealt game and the companion."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from linmodseq._errors import RuleError
+from linmodseq.games.sequence_board._board import (
+    BOARD,
+    CORNERS,
+    JACKS,
+    LABEL,
+    LINE_CALLED,
+    LINE_NAME,
+    LINES_THROUGH,
+    ONE_EYED,
+    SQUARE_AT,
+    SQUARES_OF,
+    TWO_EYED,
+    each_square,
+    fifth_squares,
+)
+from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of
+
+# Reshuffled jacks could take chips off for ever.
+MOST_TURNS = 1000
+_PLAYABLE = BOARD & ~CORNERS
+
+Lines = tuple[int, ...]
+
+
+class Table(NamedTuple):
+    """All that everybody sees. Chips and finished lines are by side."""
+
+    seats: int
+    player: int
+    chips: tuple[int, ...]
+    lines: tuple[Lines, ...]
+    discards: tuple[str, ...] = ()
+    has_exchanged: bool = False
+    passes: int = 0
+    turns: int = 0
+    winner: int | None = None
+
+    @classmethod
+    def empty(cls, seats: int, sides: int, first: int = 0) -> Table:
+        return cls(seats, first, (0,) * sides, ((),) * sides)
+
+    @property
+    def side(self) -> int:
+        return self.player % len(self.chips)
+
+    @property
+    def lines_to_win(self) -> int:
+        return 2 if len(self.chips) == 2 else 1
+
+    @property
+    def is_over(self) -> bool:
+        return self.winner is not None or self.passes == self.seats or self.turns == MOST_TURNS
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(map(len, self.lines)) * (self.seats // len(self.lines))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return () if self.winner is None else tuple(range(self.winner, self.seats, len(self.chips)))
+
+    @property
+    def open(self) -> int:
+        return _PLAYABLE ^ sum(self.chips)
+
+    def locked(self, side: int) -> int:
+        squares = 0
+        for line in self.lines[side]:
+            squares |= line
+        return squares
+
+    def targets(self, card: str) -> int:
+        """Give the squares on which the player could play a card."""
+        if card in ONE_EYED:
+            others = (side for side in range(len(self.chips)) if side != self.side)
+            return sum(self.chips[side] & ~self.locked(side) for side in others)
+        return self.open if card in TWO_EYED else self.open & SQUARES_OF[card]
+
+    def dead(self, hand: Sequence[str]) -> list[str]:
+        """List the cards that the player could exchange now."""
+        if self.has_exchanged:
+            return []
+        free = self.open
+        return [card for card in hand if not SQUARES_OF[card] & free and card not in JACKS]
+
+    def outcomes(self, side: int, square: int) -> list[Lines]:
+        """List what a side's lines could be after a chip on a square, if it adds to them."""
+        lacking = ~(self.chips[side] | CORNERS | square)
+        made = [line for line in LINES_THROUGH[square] if not line & lacking]
+        if not made:
+            return []
+        # Any two will do, not only the five that locked, so that nine in a row is always two.
+        whole = [*self.lines[side], *(line for line in LINE_NAME if not line & lacking)]
+        for one, other in combinations(whole, 2):
+            if (one & other).bit_count() <= 1:
+                return [(one, other)]
+        if self.lines[side]:
+            return []
+        return [(line,) for line in (made if self.lines_to_win == 2 else made[:1])]
+
+    def completing(self, side: int, among: int) -> int:
+        """Give those of some squares on which a side's chip would finish a line."""
+        squares = fifth_squares(self.chips[side] | CORNERS) & among
+        return squares and sum(at for at in each_square(squares) if self.outcomes(side, at))
+
+    def plays(self, card: str, square: int) -> list[SequenceBoardMove]:
+        """List the ways to play a card on a square: one, or one for each five that could lock."""
+        outcomes = [] if card in ONE_EYED else self.outcomes(self.side, square)
+        if len(outcomes) < 2:
+            return [move_of(card, square)]
+        return [move_of(card, square, line) for (line,) in outcomes]
+
+    def moves(self, hand: Sequence[str]) -> tuple[SequenceBoardMove, ...]:
+        if self.is_over:
+            return ()
+        cards = list(dict.fromkeys(hand))
+        moves = [move_of(card) for card in self.dead(cards)]
+        fifths = fifth_squares(self.chips[self.side] | CORNERS)
+        for card in cards:
+            for square in each_square(self.targets(card)):
+                moves += self.plays(card, square) if square & fifths else [move_of(card, square)]
+        return tuple(moves) or (PASS,)
+
+    def after(
+        self, move: SequenceBoardMove, hand: Sequence[str] | None
+    ) -> tuple[Table, SequenceBoardMove]:
+        """Judge a move from a hand, None if unseen; give the next table, and the move as listed."""
+        card = move.card
+        if card is None:
+            if hand is not None and (first := self.moves(hand)[0]) != PASS:
+                raise RuleError(f"a player passes only with no legal move, and {first} is one")
+            return self._next_turn(self.chips, self.lines, None), move
+        if hand is not None and card not in hand:
+            raise RuleError(f"{card} is not in the hand, which is {' '.join(hand)}")
+        if move.square is None:
+            return self._exchange(card), move
+        square, side = SQUARE_AT[move.square], self.side
+        if not square & self.targets(card):
+            raise RuleError(self._why_not(card, square))
+        if card in ONE_EYED:
+            if move.locking:
+                raise RuleError("a one-eyed jack removes a chip, so it locks no line")
+            kept = tuple([chips & ~square for chips in self.chips])
+            return self._next_turn(kept, self.lines, card), move
+        chips, lines = list(self.chips), list(self.lines)
+        chips[side] |= square
+        outcomes = self.outcomes(side, square)
+        if outcomes or move.locking:
+            lines[side] = self._chosen(move, square, outcomes)
+            move = move if len(outcomes) > 1 else move_of(card, square)
+        return self._next_turn(tuple(chips), tuple(lines), card), move
+
+    def _next_turn(
+        self, chips: tuple[int, ...], lines: tuple[Lines, ...], card: str | None
+    ) -> Table:
+        side = self.side
+        return Table(
+            self.seats,
+            (self.player + 1) % self.seats,
+            chips,
+            lines,
+            (*self.discards, card) if card else self.discards,
+            False,
+            0 if card else self.passes + 1,
+            self.turns + 1,
+            side if len(lines[side]) >= self.lines_to_win else None,
+        )
+
+    def _exchange(self, card: str) -> Table:
+        if self.has_exchanged:
+            raise RuleError("only one dead card may be exchanged in a turn")
+        if card in JACKS:
+            raise RuleError("only a dead card may be exchanged, and a jack is never dead")
+        if free := self.targets(card):
+            raise RuleError(
+                f"only a dead card may be exchanged, and {LABEL[next(each_square(free))]} is open"
+            )
+        return self._replace(discards=(*self.discards, card), has_exchanged=True)
+
+    def _chosen(self, move: SequenceBoardMove, square: int, outcomes: list[Lines]) -> Lines:
+        if move.locking:
+            line = LINE_CALLED[move.locking]
+            if not outcomes or line & ~(self.chips[self.side] | CORNERS) != square:
+                raise RuleError(f"{move.locking} is not a new line that {LABEL[square]} finishes")
+            return (line,) if len(outcomes) > 1 else outcomes[0]
+        if len(outcomes) > 1:
+            choices = " or ".join(f"{move} locking {LINE_NAME[line]}" for (line,) in outcomes)
+            raise RuleError(f"that makes more than five in a row; say which five lock: {choices}")
+        return outcomes[0]
+
+    def _why_not(self, card: str, square: int) -> str:
+        label = LABEL[square]
+        if card not in ONE_EYED:
+            return f"{label} is taken, and a chip goes only on an open square"
+        if square & self.open:
+            return f"a one-eyed jack removes an opposing chip, but {label} is open"
+        if square & self.chips[self.side]:
+            return f"a one-eyed jack removes an opposing chip, but {label} is the player's side's"
+        return f"{label} is in a finished line, so its chip cannot be removed"
