@@ -142,6 +142,7 @@ def test_three_sides_need_one_line():
     ("move", "reason"),
     [
         ("2s1", "2s is not in the hand"),
+        ("2s", "2s is not in the hand"),
         ("Ks1", "Ks1 is taken"),
         ("Jc on a3", "7c1 is taken"),
         ("Jc on a1", "corner"),

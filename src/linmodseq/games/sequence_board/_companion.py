@@ -125,7 +125,7 @@ class Companion:
         """Ask any bot for the user's move, without playing it.
 
         >>> print(games.SequenceBoard().companion(hand="Ks 2h 3h 7c 9d Qd Jc").suggest())
-        2h1
+        3h1
         """
         _, choose = find_bot(self.view.game, bot)
         self._refuse_before_draw()

@@ -25,7 +25,8 @@ class SequenceBoardMove:
     """A card played on a square. With no square the card is exchanged; with no card, it is a pass.
 
     >>> from linmodseq.games.sequence_board import SequenceBoardMove
-    >>> print(SequenceBoardMove("Ks", "b4"), SequenceBoardMove("Jh", "b4"), SequenceBoardMove("Ks"), sep=", ")
+    >>> moves = [SequenceBoardMove("Ks", "b4"), SequenceBoardMove("Jh", "b4")]
+    >>> print(*moves, SequenceBoardMove("Ks"), sep=", ")
     Ks1, Jh removes Ks1, exchange Ks
 
     Attributes:

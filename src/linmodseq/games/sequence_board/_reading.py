@@ -106,7 +106,7 @@ def read_move(
     card = _card_played(match, squares, available)
     line = _line(_squares(match["start"]), _squares(match["end"])) if match["start"] else 0
     possible = list(each_square(squares & table.targets(card)))
-    if len(possible) > 1:
+    if len(possible) > 1 and card in available:  # else the referee has a better reason
         choices = (f"{move_of(card, square)} ({COORDINATE[square]})" for square in possible)
         raise NotationError(f"{quoted(move)} could be {' or '.join(choices)}; say which")
     return move_of(card, possible[0] if possible else next(each_square(squares)), line)
