@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from math import comb
 
@@ -12,7 +13,7 @@ from scipy import stats
 
 from linmodseq import CombinedPack, LinmodseqError, Pack, Rules, TooLargeError, hands, odds
 from linmodseq._estimate import mean, share
-from linmodseq.odds import _deals, _sieve
+from linmodseq.odds import _deals, _runless, _sieve
 
 # From Donald Knuth's program SETSET-ALL: hands of the SET deck with no set, by size.
 KNUTH = [1, 81, 3240, 84240, 1579500, 22441536, 247615056, 2144076480, 14587567020]
@@ -48,6 +49,7 @@ def test_the_largest_runless_hands_are_those_of_oeis_a090245():
     assert [len(odds.runless_hands(Pack(3, k))) - 1 for k in (1, 2, 3)] == [2, 4, 9]
 
 
+@cache
 def runless(of, length, max_size):
     cards = oracle.cards(of)
     walks = (oracle.walk(of, start, step, length) for start in cards for step in cards)
@@ -73,9 +75,15 @@ def runless(of, length, max_size):
         ((4, 12), 3, 3),
     ],
 )
-def test_runless_hands_match_brute_force(of, length, max_size):
+@pytest.mark.parametrize("few", [0, 24])
+def test_runless_hands_match_brute_force(of, length, max_size, few, monkeypatch):
+    monkeypatch.setattr(_runless, "_FEW_CARDS", few)
     counts = odds.runless_hands(Pack.mixed(*of), length, max_size=max_size)
     assert counts == runless(of, length, max_size)
+
+
+def test_a_million_runless_hands():
+    assert odds.runless_hands(Pack(20, 1), length=20) == [comb(20, size) for size in range(20)]
 
 
 def test_runless_hands_of_a_combined_pack():

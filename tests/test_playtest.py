@@ -81,6 +81,8 @@ ticks = count()
             broken(play=lambda self, move: 1 / 0),
             r"move 1 of the game with seed \d+, it raised Zero",
         ),
+        (broken(winners=None, scores=(0, 0)), "winners must be a tuple of seats"),
+        (broken(view=lambda self, seat: [self, self][seat]), r"view\(None\), for the public"),
         (broken(winners=(0,)), "there are winners, but the game is not over"),
         (broken(scores=[0, 0]), "scores must be a tuple"),
         (broken(is_over=lambda self: False), "is_over must be a property"),
@@ -145,6 +147,15 @@ def test_a_bot_that_fails_is_reported_with_the_seed_and_the_move(bot, message):
 def test_bad_bots(bots, error, message):
     with pytest.raises(error, match=message):
         games.playtest(RUMMY, bots)
+
+
+def test_a_fault_in_the_game_itself_is_reported_too():
+    with pytest.raises(LinmodseqError, match="is_over must be a property"):
+        games.playtest(broken(is_over=lambda self: False), "random")
+    with pytest.raises(LinmodseqError, match=r"move 1 of the game with seed \d+, .* ZeroDivision"):
+        games.playtest(broken(moves=lambda self: 1 / 0), lambda view, rng: view.moves()[0])
+    with pytest.raises(LinmodseqError, match=r"seed \d+, scoring raised TypeError"):
+        games.playtest(games.Rummy(RUMMY.rules, scoring=lambda laid, left: 0.5), "greedy")
 
 
 def test_variants_meet_the_same_seeds_and_names_stay_text():

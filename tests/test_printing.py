@@ -352,3 +352,13 @@ def test_importing_does_not_load_the_extra():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "linmodseq.printing" in loaded
     assert not {"reportlab", "pypdfium2", "PIL"} & set(loaded)
+
+
+@pytest.mark.parametrize("name", ["game.json", "notes", "shop/", "card.png"])
+def test_a_pdf_never_takes_the_place_of_something_else(name, tmp_path):
+    kept = [tmp_path / "game.json", tmp_path / "notes"]
+    for path in kept:
+        path.write_text("mine")
+    with pytest.raises(LinmodseqError, match=r"end it in \.pdf"):
+        printing.pdf(Pack(3, 1), f"{tmp_path}/{name}")
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(kept, "mine")

@@ -190,8 +190,15 @@ def test_a_designers_checks():
     assert broken(rules, "00-01") == ["min_length", "checks"]
     assert broken(rules, "00-01-03") == ["valid"]
     assert broken(rules, "00") == ["min_length"]
+    assert (
+        broken(Rules(Pack(6, 2, wilds="X2"), min_period="full", checks=diagonal), "00-X2-24") == []
+    )
+    loose, announcing = (Rules(MOD_8, ambiguity=each, checks=diagonal) for each in ("B", "A3"))
+    assert (broken(loose, "00-X1-02"), broken(loose, "00-X0-20")) == ([], ["checks"])
+    assert broken(announcing, "00-X1-02", announce="00-41-02") == []
+    assert broken(announcing, "00-X1-02", announce="00-01-02") == ["checks"]
     with pytest.raises(AmbiguousRunError):
-        Rules(MOD_8, ambiguity="B", checks=diagonal).violations("00-XX-26")
+        Rules(Pack(7, 4, wilds="XXXX*3"), ambiguity="B", checks=diagonal).violations("XXXX " * 3)
     with pytest.raises(TypeError, match="result of the check <lambda> must be a reason"):
         Rules(MOD_8, checks=[lambda run: True]).violations("00-11-22")
 

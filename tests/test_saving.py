@@ -133,27 +133,42 @@ def play(monkeypatch, capsys, tmp_path):
 
 def test_a_person_plays_saves_and_resumes(play):
     status, shown = play(
-        "play rummy --seed 1 --save g.json", "drwa", "99", "hand player 2", "help", "draw"
+        "play rummy --seed 1 --save g.json",
+        "drwa",
+        "1",
+        "moves",
+        "99",
+        "hand player 2",
+        "help",
+        "draw",
     )
     assert status == 0
     assert all(
-        words in shown for words in ["not a move", "numbered 1 to 2", "secret", "Saved in g.json"]
+        words in shown
+        for words in ["not a move", "see it first", "numbered 1 to 2", "secret", "Saved in g.json"]
     )
     assert [str(move) for move in games.load("g.json").history] == ["draw"]
     play("play rummy --resume g.json", "undo", "take", "moves", "hint", "quit")
     assert [str(move) for move in games.load("g.json").history] == ["take"]
-    assert "Won by" in play("play rummy --resume g.json", *["1"] * 200)[1]
+    assert "Won by" in play("play rummy --resume g.json", *["moves", "1"] * 200)[1]
     assert games.load("g.json").is_over
 
 
+def test_an_unsaved_game_is_not_dropped_without_a_word(play):
+    assert "not saved" in play("play rummy", "draw", "quit", "save late.json", "quit")[1]
+    assert len(games.load("late.json").history) == 1
+
+
 def test_no_bot_takes_a_persons_turn_on_resuming(play):
-    play("play rummy --people 2 --players 3 --min-length 7 --save g.json", "draw", "1")
+    play("play rummy --people 2 --players 3 --min-length 7 --save g.json", "draw", "moves", "1")
     play("play rummy --resume g.json")
     assert len(games.load("g.json").history) == 2
     games.save(GAME.start(seed=1).play("draw"), "named.json")
     assert (
         "<b>> "
-        in play("play rummy --resume named.json", str(len(games.load("named.json").moves())))[1]
+        in play(
+            "play rummy --resume named.json", "moves", str(len(games.load("named.json").moves()))
+        )[1]
     )
 
 

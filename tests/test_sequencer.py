@@ -358,7 +358,7 @@ def test_hosting_over_two_days(tmp_path, monkeypatch, capsys):
     path = str(tmp_path / "forum.json")
     settings = ["--players", "Ada,Bo,Cy", "--teams", "Red=Ada+Cy,Blue=Bo", "--deck", "1-60"]
     first = session(
-        "1 2 3 for random numbers\n1\nhand Cy\nquit\n", *settings, "--save", path, "--seed", "1"
+        "1 2 3 for random numbers\nmoves\n1\nhand Cy\nquit\n", *settings, "--save", path, "--seed", "1"
     )
     state = games.load(path)
     assert (state.game.sides, len(state.history)) == ((0, 1, 0), 1)

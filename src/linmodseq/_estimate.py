@@ -42,6 +42,9 @@ class Estimate:
     def __str__(self) -> str:
         return format(self)
 
+    def _repr_html_(self) -> str:
+        return f"<span>{self}</span>"
+
 
 def share(successes: float, trials: int) -> Estimate:
     """Estimate a probability from independent trials."""

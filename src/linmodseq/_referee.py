@@ -18,6 +18,7 @@ from linmodseq._errors import (
     wrong_type,
 )
 from linmodseq._explain import abridged, describe_options
+from linmodseq._limits import MAX_LISTED
 from linmodseq._math.congruences import count_with_period, solutions
 from linmodseq._meld import Meld, Violation
 from linmodseq._pack import Pack
@@ -68,7 +69,7 @@ class Referee:
         found = [Violation(rule, f"{abridged(run)} {reason}") for rule, reason in reasons]
         for check in self.checks:
             try:
-                reason = check(run)
+                reason = self._apply(check, meld)
             except (InvalidRunError, AmbiguousRunError):
                 if not reasons:  # else the check only met what is already refused
                     raise
@@ -79,6 +80,17 @@ class Referee:
             if reason is not None:
                 found.append(Violation("checks", reason or f"{function_name(check)} refuses it"))
         return found
+
+    def _apply(self, check: Check, meld: Meld) -> str | None:
+        """A check that needs one increment is content with any interpretation that counts."""
+        try:
+            return check(meld.run)
+        except AmbiguousRunError:
+            if not 0 < self.count(meld) <= MAX_LISTED:
+                raise
+        reasons = map(check, self.interpretations(meld))
+        first = next(reasons)
+        return None if first is None or None in reasons else first
 
     def _of_cards(self, run: Run) -> Iterator[tuple[str, str]]:
         if shortage := self.pack._shortage(run):

@@ -83,8 +83,8 @@ def read_seat(players: Sequence[str], player: SupportsIndex | str | None) -> int
         seat = integer("player", player)
     if not 0 <= seat < len(players):
         raise LinmodseqError(
-            f"there is no player {quoted(player)}; seats 0 to {len(players) - 1} are "
-            f"{', '.join(players)}"
+            f"there is no player {quoted(player)}; the players are {', '.join(players)}"
+            + f", in seats 0 to {len(players) - 1}" * (not isinstance(player, str))
         )
     return seat
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, SupportsIndex
 
 from numpy.random import Generator
 
-from linmodseq._errors import LinmodseqError, RuleError, quoted, wrong_type
+from linmodseq._errors import LinmodseqError, RuleError, quoted
 from linmodseq._limits import integer
 from linmodseq._random import Seed, generator
-from linmodseq.games._match import MAX_MOVES
+from linmodseq.games._match import MAX_MOVES, check_is_game, property_fault
 from linmodseq.games._protocols import Game, State
 
 AnyState = State[Any, Any]
@@ -41,8 +41,7 @@ def check(
     Raises:
         LinmodseqError: with the reason.
     """
-    if not hasattr(game, "start") or isinstance(game, type):
-        raise wrong_type("game", "an object with a start(seed) method", game)
+    check_is_game(game)
     rng, longest = generator(seed), integer("max_moves", max_moves, 1)
     for game_seed in rng.integers(2**31, size=integer("trials", trials, 1, 10**6)).tolist():
         _check_game(game, game_seed, longest, rng)
@@ -73,15 +72,16 @@ def _check_game(game: Game[Any, Any], seed: int, max_moves: int, rng: Generator)
             _require(_same(after, state.play(move)), "play() changed the state it was called on")
             _require(_cards(after) == cards, f"{move} made or lost a card")
             reads_text = _check_text(state, move, after, reads_text)
-            _require(not after.is_over or _refuses(after, move), "a move was played after the end")
+            refuses = not after.is_over or _refuses(after, move)
+            _require(refuses, "the game ended, but a move played after the end raised no RuleError")
             state = after
     if not state.is_over:
         raise LinmodseqError(f"the game with seed {seed} had not ended after {max_moves:,} moves")
 
 
 def _check_state(state: AnyState, seats: int) -> None:
-    for name in ("player", "is_over", "scores", "winners"):
-        _require(not callable(getattr(state, name)), f"{name} must be a property, not a method")
+    if fault := property_fault(state):
+        raise _FaultError(fault)
     scores, winners = state.scores, state.winners
     _require(
         isinstance(scores, tuple)
@@ -89,7 +89,8 @@ def _check_state(state: AnyState, seats: int) -> None:
         and all(isinstance(s, Real) for s in scores),
         f"scores must be a tuple of a number for each seat, not {quoted(scores)}",
     )
-    _require(set(winners) <= set(range(seats)), f"winners must be seats, not {quoted(winners)}")
+    are_seats = isinstance(winners, Collection) and set(winners) <= set(range(seats))
+    _require(are_seats, f"winners must be a tuple of seats, () for none, not {quoted(winners)}")
     _require(hasattr(state.moves(), "__getitem__"), "moves() must give a list or a tuple")
     if state.is_over:
         _require(not state.moves(), "the game is over, but moves() is not empty")
@@ -106,7 +107,11 @@ def _check_views(state: AnyState, seats: int, seed: int) -> None:
         list(state.view(state.player).moves()) == moves, "the view's moves are not the state's"
     )
     for seat in {state.player, [None, *range(seats)][seed % (seats + 1)]}:
-        view = state.view(seat)
+        try:
+            view = state.view(seat)
+        except Exception as error:
+            asked = "view(None), for the public table," if seat is None else f"view({seat})"
+            raise _FaultError(f"{asked} raised {type(error).__name__}: {error}") from error
         if not hasattr(view, "sample"):
             continue
         sample = view.sample(seed)
@@ -136,8 +141,8 @@ def _check_text(state: AnyState, move: object, after: AnyState, reads_text: bool
 def _refuses(state: AnyState, move: object) -> bool:
     try:
         state.play(move)
-    except RuleError:
-        return True
+    except Exception as error:
+        return isinstance(error, RuleError)
     return False
 
 

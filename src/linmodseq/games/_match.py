@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, SupportsIndex, TypedDict
+from typing import Generic, SupportsIndex, TypeAlias, TypedDict
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from linmodseq.games._bots import find_bot
 from linmodseq.games._protocols import Bot, Game, M, State, V
 
 MAX_MOVES = 10_000
+
+Bots: TypeAlias = str | Bot[V, M] | Sequence[str | Bot[V, M]]
 
 
 class Record(TypedDict):
@@ -28,6 +31,19 @@ class Record(TypedDict):
     stalled: bool
 
 
+def check_is_game(game: object) -> None:
+    if not hasattr(game, "start") or isinstance(game, type):
+        raise wrong_type("game", "an object with a start(seed) method", game)
+
+
+def property_fault(state: object) -> str | None:
+    """A forgotten ``@property`` leaves a method, which is always true."""
+    for name in ("player", "is_over", "scores", "winners"):
+        if callable(getattr(state, name, None)):
+            return f"{name} must be a property, not a method"
+    return None
+
+
 @dataclass(frozen=True)
 class Match(Generic[M, V]):
     """A game and the bots that play it; all that a worker needs."""
@@ -39,14 +55,18 @@ class Match(Generic[M, V]):
     max_moves: int
 
     @classmethod
-    def checked(
-        cls, game: Game[M, V], bots: str | Sequence[str | Bot[V, M]], max_moves: SupportsIndex
-    ) -> Match[M, V]:
+    def checked(cls, game: Game[M, V], bots: Bots[V, M], max_moves: SupportsIndex) -> Match[M, V]:
         """Make a match from a user's arguments."""
-        if not hasattr(game, "start") or isinstance(game, type):
-            raise wrong_type("game", "an object with a start(seed) method", game)
-        seats = len(game.start(0).scores)
-        given = [bots] if isinstance(bots, str) else in_order("bots", bots, "a list of bots", 1000)
+        check_is_game(game)
+        first = game.start(0)
+        if fault := property_fault(first):
+            raise LinmodseqError(f"{fault}; games.check(game) finds such faults")
+        seats = len(first.scores)
+        given = (
+            [bots]
+            if isinstance(bots, str) or callable(bots)
+            else in_order("bots", bots, "a list of bots", 1000)
+        )
         if not given or seats % len(given):
             raise LinmodseqError(
                 f"{counted(len(given), 'bot')} cannot share {counted(seats, 'seat')} equally; "
@@ -61,11 +81,15 @@ class Match(Generic[M, V]):
     def _record(self, trial: int, seed: int) -> Record:
         seats = tuple((seat - trial) % len(self.bots) for seat in range(self.seats))
         [(moves, state)] = deque(enumerate(self.states(seed, seats)), maxlen=1)
+        try:
+            scores, winners = tuple(state.scores), tuple(state.winners) if state.is_over else ()
+        except Exception as error:
+            raise _failure(seed, moves, "scoring raised", error) from error
         return {
             "seed": seed,
             "seats": seats,
-            "scores": tuple(state.scores),
-            "winners": tuple(state.winners) if state.is_over else (),
+            "scores": scores,
+            "winners": winners,
             "moves": moves,
             "stalled": not state.is_over or getattr(state, "is_stalled", False),
         }
@@ -83,12 +107,16 @@ class Match(Generic[M, V]):
                 played.append(self.bots[seats[seat]](state.view(seat), rngs[seat]))
                 state = state.play(played[0])
             except Exception as error:
-                if not state.moves():
-                    return
+                with suppress(Exception):  # moves() may be what raised
+                    if not state.moves():
+                        return
                 what = f"played {quoted(str(played[0]))}, which raised" if played else "raised"
-                raise LinmodseqError(
-                    f"at move {number} of the game with seed {seed}, the bot "
-                    f"{self.names[seats[seat]]} in seat {seat} {what} "
-                    f"{type(error).__name__}: {error}"
-                ) from error
+                who = f"the bot {self.names[seats[seat]]} in seat {seat}"
+                raise _failure(seed, number, f"{who} {what}", error) from error
             yield state
+
+
+def _failure(seed: int, move: int, what: str, error: Exception) -> LinmodseqError:
+    return LinmodseqError(
+        f"at move {move} of the game with seed {seed}, {what} {type(error).__name__}: {error}"
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, SupportsIndex
@@ -11,8 +11,8 @@ from linmodseq._errors import LinmodseqError, wrong_type
 from linmodseq._limits import integer
 from linmodseq._progress import progress
 from linmodseq._random import Seed, generator
-from linmodseq.games._match import MAX_MOVES, Match, Record
-from linmodseq.games._protocols import Bot, Game, M, V
+from linmodseq.games._match import MAX_MOVES, Bots, Match, Record
+from linmodseq.games._protocols import Game, M, V
 from linmodseq.games._report import Comparison, Report
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _LARGEST_BATCH = 500
 
 def playtest(
     game: Game[M, V],
-    bots: str | Sequence[str | Bot[V, M]],
+    bots: Bots[V, M],
     *,
     trials: SupportsIndex = 1000,
     seed: Seed = None,
@@ -41,7 +41,8 @@ def playtest(
 
     Args:
         game: any `Game`.
-        bots: names or functions, one for each seat; fewer are repeated round the table.
+        bots: names or functions, one for each seat; or one, or a number that divides the
+            seats, to be repeated round the table.
         trials: how many games to play.
         seed: one seed gives one report, whatever the executor.
         executor: any ``concurrent.futures.Executor``, to be sent batches of games.
@@ -64,7 +65,7 @@ def playtest(
 
 def compare(
     variants: Mapping[str, Game[M, V]],
-    bots: str | Sequence[str | Bot[V, M]],
+    bots: Bots[V, M],
     *,
     trials: SupportsIndex = 1000,
     seed: Seed = None,

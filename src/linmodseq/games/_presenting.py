@@ -39,7 +39,7 @@ def plot(rates: Mapping[str, Mapping[str, Estimate]], lengths: Sequence[Sequence
     pyplot.close(figure)  # else a notebook shows it twice: once returned, and once left open
     labels = list(dict.fromkeys(label for each in rates.values() for label in each))
     longest = max(map(max, lengths))
-    bins = range(0, longest + 2 + longest // 25, 1 + longest // 25)
+    bins = [edge - 0.5 for edge in range(0, longest + 2 + longest // 25, 1 + longest // 25)]
     marks = []
     for number, (each, games) in enumerate(zip(rates.values(), lengths, strict=True)):
         shift = (number - (len(rates) - 1) / 2) * 0.5 / len(rates)
@@ -57,6 +57,7 @@ def plot(rates: Mapping[str, Mapping[str, Estimate]], lengths: Sequence[Sequence
     wins.xaxis.set_major_formatter(ticker.PercentFormatter(1))
     wins.grid(axis="x", alpha=0.3)
     moves.set(xlabel="moves in a game", ylabel="games")
+    moves.locator_params(integer=True)
     if any(rates):
         for text in figure.legend(marks, list(rates), loc="outside right upper").get_texts():
             text.set_parse_math(False)

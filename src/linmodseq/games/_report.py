@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
-from linmodseq._errors import counted
+from linmodseq._errors import counted, wrong_type
 from linmodseq._estimate import Estimate, mean, share
 from linmodseq._limits import integer
 from linmodseq.games import _presenting
@@ -94,6 +94,8 @@ class Report(Generic[M, V]):
         >>> report.replay(record)[-1].scores == record["scores"]
         True
         """
+        if isinstance(record, SupportsIndex):
+            raise wrong_type("record", "one of records()", record)
         return list(self._match.states(integer("seed", record["seed"], 0), record["seats"]))
 
     def plot(self) -> Figure:
@@ -119,7 +121,7 @@ class Report(Generic[M, V]):
         scores = zip(self._labels(), self.scores, strict=True)
         return {
             **{f"wins, {who}": f"{rate:.1%}" for who, rate in self._rates().items()},
-            **{f"score, {who}": f"{score:.2f}" for who, score in scores},
+            **{f"score, {who}": f"{score:z.2f}" for who, score in scores},
             "moves in a game": f"{self.length:.1f}",
             "stalled": f"{self.stall_rate:.1%}",
         }
@@ -177,7 +179,7 @@ class Comparison(Mapping[str, Report[M, V]]):
 def _table(reports: Mapping[str, Report[Any, Any]]) -> list[list[str]]:
     columns = [report._figures() for report in reports.values()]
     trials = len(next(iter(reports.values()))._records)
-    labels = dict.fromkeys(label for column in columns for label in column)
+    labels = dict.fromkeys(label for column in sorted(columns, key=len)[::-1] for label in column)
     rows = [[label, *(column.get(label, "") for column in columns)] for label in labels]
     return [[counted(trials, "game"), *map(str, reports)], *rows]
 

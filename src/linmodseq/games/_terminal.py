@@ -15,7 +15,7 @@ from linmodseq.games._built_in import read_players
 from linmodseq.games._saving import Seating, write
 
 _COMMANDS = """\
-  moves        list legal moves, numbered; a number plays one
+  moves        list legal moves, numbered; then a number plays one
   hint         suggest a move
   table        show the public table
   hand [NAME]  show the hand of a person at this keyboard
@@ -34,12 +34,13 @@ class Terminal:
     rng: Generator
     how_to_move: str
     path: Path | None = None
+    _listed: Any = None
 
     def run(self) -> None:
         _, bot = find_bot(self.state.game, self.seating.bot)
         self._go_to(self.state)
         print("Type a move, or help.")
-        shown = None
+        shown, warned = None, False
         while not self.state.is_over:
             seat = self.state.player
             name = self.state.game.players[seat]
@@ -54,8 +55,12 @@ class Terminal:
             try:
                 line = input(f"{name}> ").strip()
             except EOFError:
-                line = "quit"
+                line, warned = "quit", True
             if line.lower() in ("quit", "exit"):
+                if not (self.path or warned) and self.state.history:
+                    print("This game is not saved: type save FILE to keep it, or quit again.")
+                    warned = True
+                    continue
                 print(f"Saved in {self.path}." if self.path else "Not saved.")
                 return
             try:
@@ -80,9 +85,11 @@ class Terminal:
         if word.lower() in commands:
             commands[word.lower()]()
         elif line.isascii() and line.isdigit() and len(line) < 9:
+            if self._listed is not self.state:  # cards are numbers too
+                raise RuleError("a number picks from the list of moves; type moves to see it first")
             moves = self.state.moves()
             if not 1 <= int(line) <= len(moves):
-                raise RuleError(f"the moves are numbered 1 to {len(moves)}; type moves to see them")
+                raise RuleError(f"the moves are numbered 1 to {len(moves)}")
             print(moves[int(line) - 1])
             self._go_to(self.state.play(moves[int(line) - 1]))
         else:
@@ -94,7 +101,7 @@ class Terminal:
         self.state = state
 
     def _list_moves(self) -> None:
-        moves = self.state.moves()
+        moves, self._listed = self.state.moves(), self.state
         for number, move in enumerate(moves[:_MOST_LISTED], 1):
             print(f"{number:3}  {move}")
         if len(moves) > _MOST_LISTED:

@@ -1,7 +1,7 @@
 """What a hand can do under a set of rules.
 
 Each function takes a `~linmodseq.Hand`, cards or text, in any order, and checks it against the
-pack. A hand of over 200 cards, or one that would take over 1,500,000 steps of search (a second
+pack. A hand of over 200 cards, or one that would take over 1,000,000 steps of search (a second
 or two), gets `~linmodseq.TooLargeError`: an answer is never a guess.
 """
 

@@ -16,7 +16,7 @@ from linmodseq._run import Run
 from linmodseq.hands._prefixes import Faces, Prefix
 
 # A step is about a microsecond's work.
-MAX_STEPS = 1_500_000
+MAX_STEPS = 1_000_000
 MAX_HAND = 200
 # A pack with no more faces than this has one automaton, which every hand goes on building.
 _SHARED_FACES = 512
@@ -35,7 +35,7 @@ class Budget:
         if self.steps < 0:
             raise TooLargeError(
                 f"this hand has too many possibilities to settle in {MAX_STEPS:,} steps; use "
-                "fewer cards or wild cards, or rules with max_length= or max_wilds="
+                "fewer cards or wild cards, a smaller pack, or max_length= or max_wilds="
             )
 
 

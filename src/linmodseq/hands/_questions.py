@@ -44,7 +44,9 @@ def best_melds(
 ) -> Split:
     """Split a hand into the disjoint melds that use the most cards.
 
-    With ``score``, a function from a meld to an integer, maximise its sum instead.
+    With ``score``, a function from a meld to an integer, maximise its sum instead. It meets
+    each meld as `melds_in` gives it, so it should not depend on the direction of the cards or,
+    under A3, on what is announced.
 
     >>> rules, hand = Rules(Pack(7, 2)), "00 01 02 03 13 23"
     >>> print(hands.best_melds(rules, hand))

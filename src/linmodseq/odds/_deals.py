@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain, combinations, islice
 from math import comb
+from time import perf_counter
 from typing import SupportsIndex
 
 import numpy as np
@@ -21,6 +22,7 @@ from linmodseq.odds._sieve import Sieve
 _ALWAYS_COUNTED = 250_000
 # A block has this many pairs of cards, over all its hands.
 _BLOCK_PAIRS = 2**20
+_STRIDE_SECONDS = 0.08
 
 
 def meld_in_hand(
@@ -46,13 +48,22 @@ def meld_in_hand(
     is_exact = comb(cards, held) <= max(wanted, _ALWAYS_COUNTED)
     total, block = comb(cards, held) if is_exact else wanted, _BLOCK_PAIRS // held**2
     keep_scratch_memory(total * held**2)
-    found = 0
+    found, stride = 0, 32
     with progress(total, "hands") as done:
         for deals in (
             _every(cards, held, block) if is_exact else _random(cards, held, block, total, rng)
         ):
-            found += sieve.count(deals)
-            done(deals.shape[1])
+            while deals.shape[1]:
+                # Some rules cost a thousand times what others do. The answer is the same whatever
+                # the stride, which keeps the bar moving and the runs few enough for arrays.
+                began, part, deals = perf_counter(), deals[:, :stride], deals[:, stride:]
+                found += sieve.count(part)
+                done(part.shape[1])
+                stride = min(
+                    max(int(part.shape[1] * _STRIDE_SECONDS / (perf_counter() - began)), 8),
+                    2 * stride,
+                    block,
+                )
     chance = found / total
     return Estimate(chance, chance, chance, is_exact=True) if is_exact else share(found, total)
 

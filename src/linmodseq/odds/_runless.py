@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from functools import reduce
-from itertools import zip_longest
+from itertools import product, zip_longest
 from math import comb, prod
 from operator import or_
 from typing import SupportsIndex
+
+import numpy as np
 
 from linmodseq._combined import CombinedPack, parts_of
 from linmodseq._errors import LinmodseqError, TooLargeError, shortened
@@ -19,6 +21,7 @@ from linmodseq._pack import Pack
 _MOST_STEPS = 12_000_000  # about a tenth of a microsecond each
 _MOST_CARDS = 2000
 _MOST_SIZE = 500
+_FEW_CARDS = 24
 
 
 def runless_hands(
@@ -60,7 +63,10 @@ def _count(pack: Pack, length: int, largest: int) -> list[int]:
         return [1, pack.size]
     if no_runs or pack.size > _MOST_CARDS:
         raise _too_large()
-    return _Counter(pack.moduli, length, largest).supersets([], (1 << pack.size) - 1)
+    counter = _Counter(pack.moduli, length, largest)
+    if pack.size <= _FEW_CARDS:
+        return counter.sieved()
+    return counter.supersets([], (1 << pack.size) - 1)
 
 
 def _too_large() -> TooLargeError:
@@ -76,6 +82,20 @@ class _Counter:
         self._steps = [step for step in self._cards if period_of(step, moduli) >= length]
         self._runs: dict[int, dict[int, list[int]]] = {}
         self._budget = _MOST_STEPS
+
+    def sieved(self) -> list[int]:
+        """Count by marking every hand of a small pack, which no length of run makes slow."""
+        ids = {card: id_ for id_, card in enumerate(self._cards)}
+        has_run, sizes = np.zeros(2 ** len(ids), bool), np.zeros(2 ** len(ids), np.uint8)
+        for start, step in product(self._cards, self._steps):
+            run = (advanced(start, step, place, self._moduli) for place in range(self._length))
+            has_run[sum(1 << ids[card] for card in run)] = True
+        for card in range(len(ids)):
+            without, with_card = has_run.reshape(-1, 2, 2**card).swapaxes(0, 1)
+            with_card |= without
+            sizes[2**card : 2 ** (card + 1)] = sizes[: 2**card] + 1
+        runless = sizes[~has_run]
+        return [int(np.count_nonzero(runless == size)) for size in range(self._largest + 1)]
 
     def supersets(self, hand: list[int], allowed: int) -> list[int]:
         """Count the runless hands that hold these cards, by the number of cards added."""

@@ -14,6 +14,7 @@ from linmodseq._errors import LinmodseqError, TooLargeError, counted, quoted, sh
 from linmodseq._extras import needs_extra
 from linmodseq._files import as_path
 from linmodseq._labels import label_of
+from linmodseq._limits import flag
 from linmodseq._pack import Pack
 
 T = TypeVar("T")
@@ -39,6 +40,15 @@ def labels_to_print(pack: Pack | CombinedPack) -> list[Label]:
     return [label_of(card) for card in pack]
 
 
+def as_pdf(path: str | os.PathLike[str]) -> Path:
+    """Refuse a name that says it is something else, which printing would destroy or disguise."""
+    file, typed = as_path("path", path), os.fspath(path)
+    is_other = file.suffix or file.is_file() or typed.endswith(("/", os.sep))
+    if file.suffix.lower() != ".pdf" and is_other:
+        raise LinmodseqError(f"{typed} is not the name of a PDF; end it in .pdf")
+    return file
+
+
 def as_folder(folder: str | os.PathLike[str]) -> Path:
     path = as_path("folder", folder)
     if path.is_file():
@@ -59,5 +69,4 @@ def chosen(name: str, value: str, choices: Mapping[str, T]) -> T:
 
 def check_flags(**flags: bool) -> None:
     for name, value in flags.items():
-        if not isinstance(value, bool):
-            raise wrong_type(name, "True or False", value)
+        flag(name, value)

@@ -9,9 +9,9 @@ from pathlib import Path
 from linmodseq._combined import CombinedPack, parts_of
 from linmodseq._drawing.layout import BRIDGE, POKER
 from linmodseq._errors import LinmodseqError, TooLargeError, quoted, shortened, wrong_type
-from linmodseq._files import as_path, replacing
+from linmodseq._files import replacing
 from linmodseq._pack import Pack
-from linmodseq.printing._checks import check_flags, chosen, labels_to_print, require_extra
+from linmodseq.printing._checks import as_pdf, check_flags, chosen, labels_to_print, require_extra
 
 _PAPERS = {"A4": (210 * 72 / 25.4, 297 * 72 / 25.4), "letter": (612.0, 792.0)}
 _CARDS = {"poker": POKER, "bridge": BRIDGE}
@@ -47,7 +47,7 @@ def pdf(
         reference: end with a list of the pack's sequences (§2D).
     """
     labels = labels_to_print(pack)
-    target = as_path("path", path)
+    target = as_pdf(path)
     page, card_size = chosen("paper", paper, _PAPERS), chosen("card", card, _CARDS)
     check_flags(backs=backs, reference=reference)
     require_extra()
