@@ -7,7 +7,7 @@ from measure import row
 
 from linmodseq import games
 
-PAIRINGS = (("minimal", "random", 1000), ("greedy", "minimal", 1000), ("search", "greedy", 300))
+PAIRINGS = (("minimal", "random", 1000), ("greedy", "minimal", 1000), ("search", "greedy", 800))
 
 
 def strength():

@@ -159,6 +159,15 @@ def test_an_unsaved_game_is_not_dropped_without_a_word(play):
     assert len(games.load("late.json").history) == 1
 
 
+def test_the_last_move_can_be_undone_and_a_copy_stays_a_copy(play):
+    start = "play sequencer --players Ada,Bo --people all --save g.json"
+    shown = play(start, "Bo: pass", "ada: pass", "save copy.json", "pass", "hint")[1]
+    assert "it is Ada's turn, not Bo's" in shown
+    assert (games.load("g.json").is_over, len(games.load("copy.json").history)) == (True, 1)
+    play("play sequencer --resume g.json", "undo")
+    assert games.load("g.json") == games.load("copy.json")
+
+
 def test_no_bot_takes_a_persons_turn_on_resuming(play):
     play("play rummy --people 2 --players 3 --min-length 7 --save g.json", "draw", "moves", "1")
     play("play rummy --resume g.json")

@@ -20,7 +20,7 @@ _COMMANDS = """\
   table        show the public table
   hand [NAME]  show the hand of a person at this keyboard
   undo         take back the last move that a person made
-  save FILE    save now, and after every move from here on
+  save FILE    save now; the first file goes on being saved after every move
   quit         stop"""
 _MOST_LISTED = 60
 
@@ -41,34 +41,47 @@ class Terminal:
         self._go_to(self.state)
         print("Type a move, or help.")
         shown, warned = None, False
-        while not self.state.is_over:
+        while True:
             seat = self.state.player
             name = self.state.game.players[seat]
-            if seat >= self.seating.people:
+            if seat >= self.seating.people and not self.state.is_over:
                 move = bot(self.state.view(seat), self.rng)
                 print(f"{name}: {move}")
                 self._go_to(self.state.play(move))
                 continue
             if shown is not self.state:
                 shown = self.state
-                print(f"\n{shown.view(seat)}")
+                print(f"\n{self._ending() if shown.is_over else shown.view(seat)}")
             try:
-                line = input(f"{name}> ").strip()
+                # The prompt outlasts the game, as its last move may have been a mistake.
+                line = input("undo or quit> " if shown.is_over else f"{name}> ").strip()
             except EOFError:
                 line, warned = "quit", True
-            if line.lower() in ("quit", "exit"):
-                if not (self.path or warned) and self.state.history:
-                    print("This game is not saved: type save FILE to keep it, or quit again.")
-                    warned = True
-                    continue
+            if line.lower() not in ("quit", "exit"):
+                try:
+                    self._obey(line)
+                except (LinmodseqError, OSError) as error:
+                    print(error)
+            elif self.path or warned or shown.is_over or not shown.history:
                 print(f"Saved in {self.path}." if self.path else "Not saved.")
                 return
-            try:
-                self._obey(line)
-            except (LinmodseqError, OSError) as error:
-                print(error)
+            else:
+                print("This game is not saved: type save FILE to keep it, or quit again.")
+                warned = True
+
+    def _ending(self) -> str:
         winners = [self.state.game.players[seat] for seat in self.state.winners]
-        print(f"\n{self.state.view(None)}\nWon by {' and '.join(winners) or 'nobody'}.")
+        return f"{self.state.view(None)}\nWon by {' and '.join(winners) or 'nobody'}."
+
+    def _unsigned(self, line: str) -> str:
+        """Take off a leading "Name:", which must be that of the player whose turn it is."""
+        players = self.state.game.players
+        for name in players:
+            if line.casefold().startswith(f"{name.casefold()}:"):
+                if name != players[self.state.player]:
+                    raise RuleError(f"it is {players[self.state.player]}'s turn, not {name}'s")
+                return line.split(":", name.count(":") + 1)[-1]
+        return line
 
     def _obey(self, line: str) -> None:
         word, _, rest = " ".join(line.split()).partition(" ")
@@ -78,6 +91,7 @@ class Terminal:
             "moves": self._list_moves,
             "hint": self._hint,
             "table": lambda: print(self.state.view(None)),
+            "board": lambda: print(self.state.view(None)),
             "hand": lambda: self._show_hand(rest),
             "undo": self._undo,
             "save": lambda: self._save_as(line[len(word) :].strip().strip("\"'")),
@@ -93,7 +107,7 @@ class Terminal:
             print(moves[int(line) - 1])
             self._go_to(self.state.play(moves[int(line) - 1]))
         else:
-            self._go_to(self.state.play(line))
+            self._go_to(self.state.play(self._unsigned(line)))
 
     def _go_to(self, state: Any) -> None:
         if self.path:
@@ -108,6 +122,8 @@ class Terminal:
             print(f"     and {len(moves) - _MOST_LISTED:,} more")
 
     def _hint(self) -> None:
+        if self.state.is_over:
+            raise RuleError("the game is over")
         _, bot = find_bot(self.state.game, "greedy")
         print(bot(self.state.view(self.state.player), self.rng))
 
@@ -130,8 +146,8 @@ class Terminal:
         if path != self.path:
             refuse_to_overwrite(path)
         write(self.state, path, self.seating)
-        self.path = path
-        print(f"Saved in {path}.")
+        self.path = self.path or path
+        print(f"Saved in {path}. Every move from here on is saved in {self.path}.")
 
 
 def usual_seating(players: tuple[str, ...]) -> Seating:
