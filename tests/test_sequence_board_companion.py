@@ -121,6 +121,21 @@ def test_the_command_survives_typos(typed):
     assert "You: draw 3s\nOpponent: Js removes Ks1\n" in output
 
 
+def test_commands_work_at_every_prompt(typed):
+    lines = ["Jc", "undo", "Jc", "history", "", "table", "b4", "hint", "eight of spades", "history"]
+    output = typed(["companion", "--first", "me", "--hand", HAND], *lines)
+    assert "Took back Jc." in output
+    assert "Where?> Nothing has been entered." in output
+    assert "Card drawn> type the card that you drew" in output
+    assert "You: Jc on Ks1\nYou: draw 8s\n" in output
+    assert "not a move" not in output
+
+
+def test_ranks_in_words():
+    words = "King of spades, two of hearts, seven clubs, Seven of Clubs, nine of diamonds, Qd, Jc"
+    assert GAME.companion(words) == GAME.companion(HAND)
+
+
 def test_the_command_follows_a_game_to_its_end(typed):
     steps = list(real_game(GAME, "greedy", 1))
     lines = [line for _, move, drawn, _ in steps for line in (move, drawn) if line]

@@ -50,6 +50,14 @@ def test_our_deck_suits_the_examples_in_the_rules():
         "I am playing a 3, a 9 & an 18 for divisible by 3",
         "[3, 9, 18]: divisible by 3",
         "start divisible by 3 with 3 9 18",
+        "[b]3, 9, 18 for divisible by 3.[/b]",
+        "**3, 9, 18 for divisible by 3**",
+        "**3, 9, 18** for [I]divisible by 3[/I]",
+        "Divisible by 3: 3, 9, 18",
+        "[3, 9, 18] divisible by 3",
+        "3, 9, 18 (divisible by 3)",
+        "3, 9, 18 are all divisible by 3",
+        "3-9-18 - divisible by 3",
         SequencerMove((9, 18, 3), "Divisible by 3", starts=True),
     ],
 )
@@ -66,6 +74,8 @@ def test_ways_to_start(text):
         "ADD 16 4 TO the powers of 2 sequence",
         "add 4,16 to Player 1's 2^n",
         "4, 16 to my powers of 2",
+        "**add 4, 16 to 2**n**",
+        "Adding to powers of 2: 4, 16",
         "I'm stealing Ada's powers of 2 with 4 and 16",
     ],
 )
@@ -76,7 +86,7 @@ def test_ways_to_add(text):
 
 def test_other_things_that_players_write():
     state = dealt("2 5 7 3 8 27 1000")
-    assert state.play("I'll pass.") == state.play("PASS")
+    assert state.play("I'll pass.") == state.play("PASS") == state.play("I'll pass this turn")
     assert state.play("8, 27, 1,000 for cubes").sequences[0].cards == (8, 27, 1000)
     state = played(state, "2 5 7 for primes", "pass", "I'm adding a 3 to my primes")
     assert state.sequences[0].cards == (2, 3, 5, 7)
@@ -120,12 +130,23 @@ def test_seven_cards_added_score_the_length():
         ("pass", "2 3 5 for primes except 7", "no exceptions"),
         ("pass", "4 5 9 for less than 10", "ten matching values"),
         ("pass", "4 5 9 for few (members 1-9, 500-510)", "ten matching values"),
+        ("6 12 30 for even", "4 16 for Even", "no equiv.*in play, so add to it: add 4, 16 to even"),
+        ("6 12 30 for low (members 1-30)", "4 for low", "no equiv.*in play, so add to it"),
+        ("pass", "4 5 9 for primes (members 4, 5, 9, 20-30)", "a list must match its wording"),
+        ("pass", "4 5 9 for Random numbers (members 1-20)", "no trivial rules"),
+        ("pass", "4 5 9 for my random picks (members 1-20)", "no trivial rules"),
+        ("pass", "4 5 9 for all integers (members 1-20)", "no trivial rules"),
+        ("pass", "4 5 9 for primes but not 7 (members 1-20)", "no exceptions"),
         ("pass", "4 9 for squares", "three cards to start"),
         ("pass", "4 9 25 for squares", "cards come from the hand: Bo does not hold 25"),
         ("pass", "4 9 400 for squares", "cards come from the hand"),
         ("pass", "add 4 to squares", "there is no sequence"),
         ("6 12 30 for even", "add 4 to evn", "there is no sequence.*nearest is 'even'"),
-        ("6 12 30 for even", "4 5 9 for Even (members 1-20)", "a sequence is already called"),
+        (
+            "6 12 30 for low (members 1-30)",
+            "4 5 9 for Low (members 1-20)",
+            "a sequence is already called",
+        ),
     ],
 )
 def test_a_refusal_names_its_rule(first, second, rule):
@@ -162,6 +183,7 @@ ROOTS = "".join(f"(x-{root})" for root in (4, 9, 17, 22, 38, 51, 70, 71, 72, 73)
         ("digit sum is prime mod 7", "two working parts"),
         (CURVY.replace("1 part", "3 parts"), "two working parts"),
         ("between 20 and 40", "1/64"),
+        ("between 20 and 40 (members 20-40)", "1/64"),
         ("divisible by 3 or 7", "1/64"),
         ("factors of 720720", "1/64"),
         (ROOTS, "1/64"),
@@ -184,6 +206,10 @@ def test_half_the_deck_suffices_for_a_bingo():
     assert dealt(hand, game=game).play(f"{hand} for double digits").scores == (8, 0)
 
 
+def test_a_list_that_agrees_with_its_wording_changes_nothing():
+    assert GAME.rule("Primes", members=GAME.rule("primes").members) == GAME.rule("primes")
+
+
 def test_a_hosts_list_is_tested_on_1_to_100_only_if_it_goes_beyond_the_deck():
     state = dealt("1 2 3 4 5 6 7", game=Sequencer(deck="1-30"))
     with pytest.raises(RuleError, match="half the deck"):
@@ -199,6 +225,7 @@ def test_a_hosts_rule_plays_and_survives_saving(tmp_path):
     loaded = games.load(tmp_path / "game.json")
     assert loaded == state
     assert loaded.play("add 6 to Ada's curvy digits").sequences[0].cards == (3, 6, 8, 30)
+    assert loaded.play("add 6 to the curvy digit") == loaded.play("add 6 to curvy digits")
     with pytest.raises(RuleError, match="must fit"):
         loaded.play("add 7 to curvy digits")
 
@@ -217,7 +244,7 @@ def test_the_game_ends_when_all_pass_in_a_row():
 def test_the_game_ends_when_the_cards_run_out():
     state = Sequencer(deck="1-14").start(order="1-14")
     state = played(
-        state, "1 2 3 4 for at most 12", "8 9 10 11 12 13 14 for over 4 (members 5-14, 50)"
+        state, "1 2 3 4 for at most 12", "8 9 10 11 12 13 14 for high (members 5-14, 50)"
     )
     state = state.play("add 5 to at most 12")
     assert state.player == 0  # the other has no cards
@@ -336,7 +363,8 @@ def test_the_bots_play_well():
         (lambda: Sequencer(teams=3), LinmodseqError, "3 teams"),
         (lambda: Sequencer(teams={"Red": [0]}), LinmodseqError, "Player 2 has none"),
         (lambda: Sequencer(teams={"Red": [0, 1], "Blue": [1]}), LinmodseqError, "twice"),
-        (lambda: Sequencer(teams={"Red": ["Ada"]}), LinmodseqError, "no player 'Ada'"),
+        (lambda: Sequencer(teams={"Red": ["Ada"]}), LinmodseqError, "'Ada'.*players=.*--players"),
+        (lambda: GAME.start().play("1-3 for less than 20"), NotationError, "list each card"),
         (lambda: GAME.rule("even", parts=2), LinmodseqError, "members="),
         (lambda: GAME.start().play(3), TypeError, "move"),
         (lambda: GAME.start().play("3 9 18"), NotationError, "cannot read"),
@@ -358,7 +386,12 @@ def test_hosting_over_two_days(tmp_path, monkeypatch, capsys):
     path = str(tmp_path / "forum.json")
     settings = ["--players", "Ada,Bo,Cy", "--teams", "Red=Ada+Cy,Blue=Bo", "--deck", "1-60"]
     first = session(
-        "1 2 3 for random numbers\nmoves\n1\nhand Cy\nquit\n", *settings, "--save", path, "--seed", "1"
+        "1 2 3 for random numbers\nmoves\n1\nhand Cy\nquit\n",
+        *settings,
+        "--save",
+        path,
+        "--seed",
+        "1",
     )
     state = games.load(path)
     assert (state.game.sides, len(state.history)) == ((0, 1, 0), 1)

@@ -130,6 +130,35 @@ MEANINGS = [
     ("palindromes", lambda n: digits(n) == digits(n)[::-1]),
     ("all digits are odd", lambda n: all(digit % 2 for digit in digits(n))),
     ("even and (prime or square)", lambda n: n % 2 == 0 and (prime(n) or square(n))),
+    (
+        "no 7s or 8s|no 7's or 8's|without a 7 or 8|no 7 or 8|no 7s and no 8s|no 7s nor 8s|"
+        "doesn't contain a 7 or an 8|without 7s or 8s|no 7s or 8s in it",
+        lambda n: not {7, 8} & set(digits(n)),
+    ),
+    ("no 1s, 2s or 3s", lambda n: not {1, 2, 3} & set(digits(n))),
+    ("contains 7s or 8s|has a 7 or an 8|has 7s or 8s", lambda n: {7, 8} & set(digits(n))),
+    ("divisible by 3 but not 2|multiples of 3 but not of 6", lambda n: n % 6 == 3),
+    (
+        "not divisible by 2 or 3|neither divisible by 2 nor 3|not divisible by 2 and not by 3",
+        lambda n: gcd(n, 6) == 1,
+    ),
+    ("(not prime) or square|square or not prime", lambda n: not prime(n)),
+    ("not (prime or square)", lambda n: not prime(n) and not square(n)),
+    ("not even or not square", lambda n: n % 2 or not square(n)),
+    ("(twice a prime) or square", lambda n: (n % 2 == 0 and prime(n // 2)) or square(n)),
+    ("1 more than a prime or 1 more than a square", lambda n: prime(n - 1) or square(n - 1)),
+    ("prime or (square mod 7)", lambda n: prime(n) or square(n % 7)),
+    ("no even digits|without even digits", lambda n: all(digit % 2 for digit in digits(n))),
+    ("distinct digits|no repeated digits", lambda n: len(set(str(n))) == len(str(n))),
+    (
+        "all digits even or all digits odd|even digits or odd digits",
+        lambda n: len({digit % 2 for digit in digits(n)}) == 1,
+    ),
+    ("50 and up|50 or above", lambda n: n >= 50),
+    ("2 prime factors", {p * q for p in PRIMES for q in PRIMES}.__contains__),
+    ("has two distinct prime factors", lambda n: sum(map(prime, divisors(n))) == 2),
+    ("at least 3 factors|has 3 or more divisors|over 2 factors", lambda n: len(divisors(n)) > 2),
+    ("fewer than 3 digits", lambda n: n < 100),
     ("even and prime or square", lambda n: n == 2 or square(n)),
 ]
 
@@ -185,6 +214,42 @@ def test_working_parts(wording, parts):
         ("ends in 00", NotationError, "leading zero"),
         ("a^2 + b^2", NotationError, "one variable"),
         ("digit sum is 9 and even", NotationError, "name its subject"),
+        *(
+            (wording, NotationError, "could mean two things")
+            for wording in (
+                "not prime or square",
+                "n is not prime or square",
+                "one more than a prime or square",
+                "ends in a prime or square",
+                "prime or square mod 7",
+                "prime or square digit sum",
+                "odd, prime or square",
+                "even or odd digits",
+                "all digits odd or prime",
+                "not divisible by 2 and 3",
+                "divisible by 2 and 3 or 5",
+                "divisible by 3 but not 9",
+            )
+        ),
+        *(
+            (wording, NotationError, "by its members")
+            for wording in (
+                "the 20s",
+                "the 20's",
+                "even or 5s",
+                "contains two 1s",
+                "has two 1s",
+                "contains one 7",
+                "two odd digits",
+                "at least two odd digits",
+                "contains two primes",
+                "with 2 or 3 digits",
+                "2 or 3 prime factors",
+                "less than 20s",
+                "odd except primes",
+                "curvy (3,9,18,20-30)",
+            )
+        ),
         ("curvy (members 3, eight)", NotationError, "'eight'"),
         ("{3, 6, 8}", NotationError, "wording"),
         ("divisible by 3 (2n)", RuleError, "must match its English"),

@@ -18,7 +18,11 @@ Commands:"""
 
 def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--teams", type=_teams, help="a number, or names and players: Red=Ada+Cy,Blue=Bo+Di")
+    add(
+        "--teams",
+        type=_teams,
+        help="a number, or teams of the names in --players: Red=Ada+Cy,Blue=Bo+Di",
+    )
     add("--deck", help="the cards, as numbers and ranges: 1-100,1-20,144 (our own deck)")
     add("--max-share", type=float, help="the most of the deck's values that a rule matches (0.9)")
 

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _COMMANDS = """\
   (Enter)      play the suggested move
   hint [BOT]   suggest a move: minimal, greedy or search
-  board        show the board and your hand
+  board, table show the board and your hand
   grid         show the values that the bot minimal goes by
   history      list what has been entered
   undo         take back the last entry
@@ -89,18 +89,27 @@ class Keyboard:
             pass
         return after
 
-    def _obey(self, table: Companion, line: str) -> Companion | None:
-        word, _, rest = " ".join(line.lower().rstrip(".").split()).partition(" ")
+    def _reported(self, table: Companion, line: str) -> bool:
+        """Obey a command that only shows something, if the line is one."""
+        word, rest = _command(line)
+        if word == "hint" and table.must_draw:
+            raise LinmodseqError("type the card that you drew first, as in Ks; a hint needs it")
         reports: dict[str, Callable[[], object]] = {
             "help": lambda: f"{self._how_to_move}\n{_COMMANDS}",
             "hint": lambda: table.suggest(rest or self._bot, seed=self._rng),
             "board": lambda: table,
+            "table": lambda: table,
             "grid": lambda: ruled((f"{value:g}" for value in row) for row in table.grid()),
             "history": lambda: "\n".join(table.history) or "Nothing has been entered.",
         }
         if word in reports:
             print(reports[word]())
+        return word in reports
+
+    def _obey(self, table: Companion, line: str) -> Companion | None:
+        if self._reported(table, line):
             return table
+        word, rest = _command(line)
         if word == "undo":
             print(f"Took back {table.history[-1] if table.history else 'the hand'}.")
             return table.undo() if table.history else None
@@ -112,7 +121,21 @@ class Keyboard:
             return table.play(self._suggestion) if self._suggestion else table
         if table.must_draw:
             return table.draw(rest if word in ("draw", "drew") else line)
-        return table.play(f"{line} {_read('Where?> ')}" if lone_jack(line) else line)
+        return self._place_jack(table, line) if lone_jack(line) else table.play(line)
+
+    def _place_jack(self, table: Companion, jack: str) -> Companion:
+        while not (line := _read("Where?> ")) or self._reported(table, line):
+            pass
+        word, _ = _command(line)
+        if word in ("undo", "reshuffle"):
+            print(f"Took back {jack}.")
+            return table if word == "undo" else table.reshuffle()
+        return table.play(f"{jack} {line}")
+
+
+def _command(line: str) -> tuple[str, str]:
+    word, _, rest = " ".join(line.lower().rstrip(".").split()).partition(" ")
+    return word, rest
 
 
 def _read(prompt: str) -> str:

@@ -30,7 +30,9 @@ _SIGNS = str.maketrans(
 )
 _PUNCTUATION = re.compile("[-\\s,;:.!()\"'`\u2018\u2019\u201c\u201d]+")
 _SUIT_WORD = re.compile(r" ?(?:of )?(spade|heart|diamond|club)s?")
-_RANK_WORD = re.compile(r"\b(ace|king|queen|jack|ten)(?= ?[shdc] ?[12]?\b)")
+_RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace"
+_RANKS = dict(zip(_RANK_NAMES.split(), "23456789tjqka", strict=True))
+_RANK_WORD = re.compile(rf"\b({'|'.join(_RANKS)})(?= [shdc] ?[12]?\b)")
 
 _CARD = "(?:10|[2-9tjqka]) ?[shdc]"
 _SQUARE = f"(?:[a-j] ?(?:10|[1-9])|{_CARD}(?: ?[12])?)"
@@ -48,7 +50,7 @@ def _tidied(text: str) -> str:
         raise TooLargeError(f"{quoted(text)} is over {_LONGEST_TEXT:,} characters long")
     text = _PUNCTUATION.sub(" ", plain(text).translate(_SIGNS).lower()).strip()
     text = _SUIT_WORD.sub(lambda word: f" {word[1][0]}", text)
-    return _RANK_WORD.sub(lambda word: word[1][0], text)
+    return _RANK_WORD.sub(lambda word: _RANKS[word[1]], text)
 
 
 def _card(text: str) -> str:

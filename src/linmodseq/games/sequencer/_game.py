@@ -46,6 +46,7 @@ class Sequencer(BuiltInGame[int, SequencerState]):
     Args:
         players: a number, or names in the order of play.
         teams: a number of teams, which take the seats in turn, or each team's players by its name.
+            They are among those that ``players`` names.
         deck: up to 2,000 cards from 0 to 1,000,000, as numbers or text such as ``"1-100, 144"``;
             by default our own.
         max_share: a rule that matches more than this share of the deck's values is trivial.
@@ -118,7 +119,8 @@ class Sequencer(BuiltInGame[int, SequencerState]):
     ) -> SequencerRule:
         """Read a rule, to see what it matches. Whether it may be played is not judged here.
 
-        With ``members``, it is a host's rule of any wording, with one working part by default.
+        With ``members``, it is a host's rule, with one working part by default. If the referee
+        can read the wording, the members must agree with it, and the referee's reading is used.
 
         >>> games.Sequencer().rule("the number is prime mod 7").parts
         2
@@ -202,9 +204,14 @@ def _seated(players: tuple[str, ...], teams: TeamsLike | None) -> Seating:
         if not named:
             raise LinmodseqError(f"team {quoted(team)} has no players")
         for member in named:
-            seat = read_seat(
-                players, member if isinstance(member, str) else integer("seat", member)
-            )
+            player = member if isinstance(member, str) else integer("seat", member)
+            try:
+                seat = read_seat(players, player)
+            except LinmodseqError as error:
+                raise LinmodseqError(
+                    f"{error}. Teams only group the players: name them with players=, or "
+                    "--players on the command line"
+                ) from None
             if seat in sides:
                 raise LinmodseqError(f"{quoted(member)} is listed twice in the teams")
             sides[seat] = side

@@ -16,11 +16,23 @@ _CARD = r"(?:(?:an?|the|my) )?[0-9]++"
 _CARDS = rf"[\[({{]? ?(?P<cards>{_CARD}(?:(?:[ ,;&+]|and|-(?=[0-9]))++{_CARD})*+)[ ,\])}}]*"
 _RULE = r" ?(?P<rule>.+)"
 _FORMS = (
-    (True, rf"(?:{_STARTING} ?)?{_CARDS}(?:for\b|as\b|:){_RULE}"),
+    (True, rf"(?:{_STARTING} ?)?{_CARDS}(?:for\b|as\b|are(?: all)?\b|:|- ){_RULE}"),
     (False, rf"(?:(?:{_ADDING}|{_STARTING}) ?)?{_CARDS}(?:to|onto|into|on|for)\b{_RULE}"),
     (True, rf"{_STARTING} {_RULE} with {_CARDS}"),
     (False, rf"{_ADDING} {_RULE} (?:with|by adding) {_CARDS}"),
+    (True, rf"(?:{_STARTING} ?)?{_CARDS}\((?P<rule>.+)\)"),
+    (True, rf"(?:{_STARTING} ?)?(?=[\[({{]){_CARDS}(?<=[\])}}]){_RULE}"),
+    (False, rf"{_ADDING} (?:to )?{_RULE}: ?{_CARDS}"),
+    (True, rf"(?:{_STARTING} )?{_RULE}: ?{_CARDS}"),
 )
+_PASSING = (
+    rf"{_SPEAKER}(?:(?:have|going) to )?pass(?:ing)?(?: (?:this|my) (?:turn|time|round)| for now)?"
+)
+_FORUM_TAG = re.compile(r"\[/?(?:b|i|u|colou?r|size)(?:=[^\[\]]*)?\]", re.IGNORECASE)
+# Stars after a letter, a digit or a bracket are arithmetic, as in n**2.
+_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|__?)(?![\s*_])(.{1,1000}?)(?<![\s*])\1(?![\w(*])")
+# Three or more numbers joined by dashes are a plain list.
+_RUN = re.compile(r"(?<![0-9-])([0-9]+) ?-([0-9]+)(?![0-9-])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +75,20 @@ def read_move(move: SequencerMove | str) -> SequencerMove:
         return move
     if not isinstance(move, str):
         raise wrong_type("move", "a SequencerMove or text", move)
-    text = tidy(move)
-    if re.fullmatch(f"{_SPEAKER}pass(?:ing)?", text, re.IGNORECASE):
+    text = tidy(_EMPHASIS.sub(r"\2", _FORUM_TAG.sub("", tidy(move))))
+    if re.fullmatch(_PASSING, text, re.IGNORECASE):
         return PASS
     for starts, form in _FORMS:
         if found := re.fullmatch(_SPEAKER + form, text, re.IGNORECASE):
             cards = re.findall("[0-9]+", re.sub(r"(?<=\d),(?=000\b)", "", found["cards"]))
             if max(map(len, cards)) > 12:
                 raise NotationError(f"{quoted(move)} has a number too long to be a card")
+            for first, last in _RUN.findall(found["cards"]):
+                if int(last) > int(first) + 1:
+                    raise NotationError(
+                        f"'{first}-{last}' could be two cards or all from {first} to {last}; "
+                        "list each card, as in '1, 2, 3'"
+                    )
             return SequencerMove(tuple(map(int, cards)), found["rule"], starts)
     raise NotationError(
         f"cannot read {quoted(move)} as a move; write '3, 9, 18 for divisible by 3', "

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from itertools import accumulate
 from typing import TypeVar
 
-from linmodseq._errors import NotationError, RuleError, TooLargeError, quoted
+from linmodseq._errors import NotationError, TooLargeError, quoted
 from linmodseq.games.sequencer import _vocabulary as known
 from linmodseq.games.sequencer._conditions import Condition, HasForm, Not, Passes, joined, leaves
 from linmodseq.games.sequencer._expressions import VARIABLE, Expression, combined, constant
+from linmodseq.games.sequencer._formulas import BOUNDARY, LETTER, FormulaReader
+from linmodseq.games.sequencer._refusals import (
+    ambiguity_error,
+    exception_error,
+    plural_error,
+    unknown_error,
+)
 from linmodseq.games.sequencer._words import words_of
 
 T = TypeVar("T")
@@ -19,22 +25,13 @@ T = TypeVar("T")
 LONGEST_RULE = 300
 _MOST_WORDS = 100
 _DEEPEST = 6
-_LETTER = "[a-z]"
-_BOUNDARY = r"(?=$|and |or |\) |, )"
-_EXCEPTION = r"\b(except|excluding|(other than|apart from|besides|without) \d+ (?!s |' s ))"
-_EXAMPLES = (
-    *(test.example for test in known.TESTS if test is not known.ANYTHING),
-    *(f"{name} is 3" for name in known.TRANSFORMS),
-    "multiples of 3",
-    "prime mod 7",
-)
-
-
-def exception_error(rule: str) -> RuleError:
-    return RuleError(
-        f"no exceptions: {quoted(rule)} singles out a number, but a sequence has all the numbers "
-        "that naturally belong to it and no others"
-    )
+_EXCEPTION = rf"\b(except( for)?|excluding|other than|apart from|besides|without) \d+ {BOUNDARY}"
+_NEGATION = "(?:not|no|without) "
+_SHIFT = "(?:[0-9]+ (?:more|greater|less|fewer) than|twice|[0-9]+ times) "
+_DIGIT_OF = f"(?:{'|'.join(known.ENDS_OR_STARTS)}) "
+_OF_DIGITS = "(?:all|only|every|each|digits?|no|without) "
+_OR_COUNT = "(?:, )?or [0-9]+ (?:[a-z]+ ){0,2}(?:digits?|factors?|divisors?) "  # "2 or 3 digits"
+_CLAUSE_ENDS = rf"{BOUNDARY}|with |is |not |\("
 
 
 def parse(rule: str) -> Condition:
@@ -54,44 +51,29 @@ def parse(rule: str) -> Condition:
     parser = _Parser(re.sub(r"(?<=. )(' s )?(sequence |series )?$", "", words))
     condition = parser.either()
     if condition is None or parser.rest:
-        raise NotationError(
-            f"{quoted(rule)} is not a rule that the referee knows; the nearest is "
-            f"{_nearest(rule)!r}. A host can enter any rule by its members, as in "
-            "'curvy digits (members 3, 6, 8, 9, 30, ...; 1 part)'"
-        )
-    for leaf in leaves(condition):
-        if isinstance(leaf, Passes) and (leaf.subject, leaf.test) == (VARIABLE, known.EQUAL):
-            raise exception_error(rule)
+        raise unknown_error(rule)
+    if all(map(_names_a_card, leaves(condition))) and not words.startswith("not "):
+        raise unknown_error(rule)
+    if any(map(_names_a_card, leaves(condition))):
+        raise exception_error(rule)
     return condition
 
 
-def _nearest(rule: str) -> str:
-    def outline(text: str) -> str:
-        return re.sub(r"[0-9]+", "#", text.replace(" numbers", ""))
-
-    examples = {outline(example): example for example in _EXAMPLES}
-    [nearest] = get_close_matches(outline(rule), examples, n=1, cutoff=0)
-    numbers = re.findall(r"[0-9]+", rule)
-    if numbers and len(numbers) == nearest.count("#"):
-        return nearest.replace("#", "{}").format(*numbers)
-    return examples[nearest]
+def _names_a_card(condition: Condition) -> bool:
+    return isinstance(condition, Passes) and (condition.subject, condition.test) == (
+        VARIABLE,
+        known.EQUAL,
+    )
 
 
-class _Parser:
+class _Parser(FormulaReader):
     def __init__(self, words: str) -> None:
-        self.rest = words
-        self.letters: set[str] = set()
+        super().__init__(words)
         self.last_subject = VARIABLE
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        """Move past whole words that match; ``#`` is a number."""
-        found = re.match(f"(?:{pattern.replace('#', '([0-9]+)')}) ", self.rest)
-        if found:
-            self.rest = self.rest[found.end() :]
-        return found
-
-    def sees(self, pattern: str) -> bool:
-        return re.match(pattern, self.rest) is not None
+        self.is_negated = False
+        # Words of this phrase that might govern its neighbour across an "or" as well.
+        self.opening: str | None = None
+        self.has_subject_last = False
 
     def attempt(self, read: Callable[[], T | None]) -> T | None:
         before = self.rest, self.last_subject
@@ -101,56 +83,107 @@ class _Parser:
         return found
 
     def either(self) -> Condition | None:
-        return self.series("or", "(, )?or", lambda: self.series("and", "(, )?and|,", self.phrase))
-
-    def series(
-        self, word: str, link: str, read: Callable[[], Condition | None]
-    ) -> Condition | None:
         found: list[Condition] = []
-        while not found or (not self.sees(", or " if word == "and" else "$") and self.take(link)):
-            if (condition := read()) is None:
+        is_bare = False
+        while not found or self.take("(, )?or"):
+            if found:
+                self.check_opening()
+            start = self.rest
+            if (condition := self.both()) is None:
+                return None
+            if is_bare and self.has_subject_last:
+                raise ambiguity_error(
+                    "the words at its end may or may not apply before 'or' too",
+                    "prime or (square mod 7)",
+                    "prime mod 7 or square mod 7",
+                )
+            is_bare = (
+                isinstance(condition, Passes)
+                and condition.subject == VARIABLE
+                and not re.match(rf"\(|{LETTER} |[a-z]+ digits ", start)
+                and condition.test is not known.RESIDUE
+            )
+            found.append(condition)
+        return joined("or", found)
+
+    def check_opening(self) -> None:
+        """Refuse "not prime or square", unless what follows the "or" has its own opening."""
+        if self.opening and not self.sees(f"(?:is |with )?{self.opening}|{LETTER} is "):
+            doubt = "the words before 'or' may or may not apply after it too"
+            if self.opening == _NEGATION:
+                raise ambiguity_error(doubt, "(not prime) or square", "not (prime or square)")
+            raise ambiguity_error(
+                doubt, "(twice a prime) or square", "twice a prime or twice a square"
+            )
+
+    def both(self) -> Condition | None:
+        found: list[Condition] = []
+        link = None
+        while not found or (not self.sees(", or ") and (link := self.take("((?:, )?and)|,"))):
+            if (condition := self.phrase()) is None:
                 return None
             found.append(condition)
-        return joined(word, found)
+            if link and not link[1] and self.sees("(?:, )?or "):
+                raise ambiguity_error(
+                    "a comma before 'or' may stand for 'and' or for 'or'",
+                    "odd and (prime or square)",
+                    "odd or prime or square",
+                )
+        return joined("and", found)
 
     def phrase(self) -> Condition | None:
         """Read clauses side by side, as in "odd squares with 2 digits"."""
         found: list[Condition] = []
-        while not found or not self.sees(rf"{_BOUNDARY}|\("):
+        self.opening, self.has_subject_last = None, False
+        while not found or not self.sees(rf"{BOUNDARY}|\("):
             if found:
                 self.last_subject = VARIABLE
             if (condition := self.clause()) is None:
                 return None
             found.append(condition)
+        # In "two odd digits", the number counts something; it is not a card.
+        if len(found) > 1 and any(map(_names_a_card, found)):
+            return None
         # In "all odd numbers", "all" is not a working part.
         tests = [each for each in found if each != Passes(VARIABLE, known.ANYTHING)]
         return joined("and", tests or found[:1])
 
     def clause(self) -> Condition | None:
-        if found := self.take(f"with #(?= {_BOUNDARY})"):
-            return Passes(VARIABLE, known.CONTAINS, (int(found[1]),))
+        if found := self.take(f"with #(?: s)?(?= {BOUNDARY})(?! (?:or|and) (?:more|less|fewer))"):
+            return self.tested(VARIABLE, known.CONTAINS, (int(found[1]),))
         self.take("(?:with|is)(?: with| is)*")
         if self.take("not"):
-            inner = self.clause()
-            return inner and Not(inner)
-        if found := self.take(rf"# (<=?) {_LETTER} (<=?) #"):
+            return self.negation(self.clause)
+        if found := self.take(rf"# (<=?) {LETTER} (<=?) #"):
             ends = int(found[1]) + (found[2] == "<"), int(found[4]) - (found[3] == "<")
             return Passes(VARIABLE, known.BETWEEN, ends) if ends[0] <= ends[1] else None
-        if found := self.take(rf"# (?:\||divides) {_LETTER}"):
+        if found := self.take(rf"# (?:\||divides) {LETTER}"):
             return Passes(VARIABLE, known.DIVISIBLE, (int(found[1]),))
-        if found := self.take("(?:without|no) (?:digit #|#(?: ')? s)"):
-            return Not(Passes(VARIABLE, known.CONTAINS, (int(found[1] or found[2]),)))
-        if found := self.take(f"# (?:-|to|through) #(?= {_BOUNDARY})"):
+        if found := self.take(f"(?:without|no) (?:digits? )?#(?: s)?(?= (?:{_CLAUSE_ENDS}|in ))"):
+            digit = int(found[1])
+            return self.negation(lambda: self.tested(VARIABLE, known.CONTAINS, (digit,)))
+        if found := self.take(f"# (?:-|to|through) #(?= {BOUNDARY})"):
             return Passes(VARIABLE, known.BETWEEN, (int(found[1]), int(found[2])))
         for read in (self.bracketed, self.statement, self.closed_form, self.bare_test):
             if condition := self.attempt(read):
                 return condition
         return None
 
+    def negation(self, read: Callable[[], Condition | None]) -> Condition | None:
+        is_bracketed, self.is_negated = self.sees(r"\("), True
+        inner = read()
+        self.is_negated = False
+        if inner and not is_bracketed:
+            self.opening = _NEGATION
+        return inner and Not(inner)
+
     def bracketed(self) -> Condition | None:
-        inner = self.take(r"\(") and self.either()
-        self.last_subject = VARIABLE
-        return inner if inner and self.take(r"\)") and self.sees(_BOUNDARY) else None
+        if not self.take(r"\("):
+            return None
+        self.is_negated = False
+        inner = self.either()
+        self.last_subject, self.opening, self.has_subject_last = VARIABLE, None, False
+        return inner if inner and self.take(r"\)") and self.sees(BOUNDARY) else None
 
     def statement(self) -> Condition | None:
         """Read "the digit sum of n^2 is less than 5"."""
@@ -159,15 +192,17 @@ class _Parser:
             return None
         self.last_subject = subject
         self.take("is|of|with")
-        negated = self.take("not")
-        condition = self.attempt(self.closed_form) if subject == VARIABLE else None
-        condition = condition or self.predicate(subject)
-        return Not(condition) if condition and negated else condition
+
+        def claim() -> Condition | None:
+            form = self.attempt(self.closed_form) if subject == VARIABLE else None
+            return form or self.predicate(subject)
+
+        return self.negation(claim) if self.take("not") else claim()
 
     def closed_form(self) -> Condition | None:
-        self.take(rf"(?:of |in )?form(?: of)?|[ft] \( {_LETTER} \) is")
+        self.take(rf"(?:of |in )?form(?: of)?|[ft] \( {LETTER} \) is")
         form = self.formula()
-        if form and form.varies and form.is_arithmetic and self.sees(_BOUNDARY):
+        if form and form.varies and form.is_arithmetic and self.sees(BOUNDARY):
             return HasForm(form)
         return None
 
@@ -177,16 +212,20 @@ class _Parser:
         if (condition := self.predicate(VARIABLE)) is None:
             return None
         if name := self.transform():
-            if self.sees(_BOUNDARY):
+            if self.sees(BOUNDARY):
                 end, self.rest = self.rest, start
                 condition = self.predicate(combined(name, VARIABLE))
-                self.rest, self.last_subject = end, VARIABLE
+                self.rest, self.last_subject, self.has_subject_last = end, VARIABLE, True
                 return condition
             self.rest = start
             return self.predicate(VARIABLE)
         if earlier == VARIABLE:
             return condition
-        if isinstance(condition, Passes) and condition.test in known.COMPARISONS:
+        if (
+            isinstance(condition, Passes)
+            and condition.subject == VARIABLE
+            and condition.test in known.COMPARISONS
+        ):
             self.rest = start
             return self.predicate(earlier)
         raise NotationError(
@@ -198,101 +237,92 @@ class _Parser:
         """Read a test of the subject, with whatever shifts or reduces the subject first."""
         if found := self.take("# (more|greater|less|fewer) than"):
             sign = "-" if found[2] in ("more", "greater") else "+"
-            return self.predicate(combined(sign, subject, constant(int(found[1]))))
+            return self.opened(_SHIFT, combined(sign, subject, constant(int(found[1]))))
         if found := self.take("twice|# times"):
-            return self.predicate(combined("/", subject, constant(int(found[1] or 2))))
+            return self.opened(_SHIFT, combined("/", subject, constant(int(found[1] or 2))))
         for pattern, name in known.ENDS_OR_STARTS.items():
             if self.take(f"{pattern}(?! (?:digits? )?[0-9])"):
-                condition = self.predicate(combined(name, subject))
+                condition = self.opened(_DIGIT_OF, combined(name, subject))
                 self.take("digit")
                 return condition
+        for pattern, name, test in known.COUNTS:
+            if found := self.take(f"{pattern}(?= (?:{_CLAUSE_ENDS}))"):
+                return Passes(combined(name, subject), test, _numbers(found))
         for test in known.TESTS:
             if found := self.take(test.pattern):
-                numbers = tuple(int(each) for each in found.groups() if each)
-                word, choices = self.alternatives(test, numbers)
-                if found := self.take(r"mod #|\( mod # \)"):
-                    subject = combined("mod", subject, constant(int(found[1] or found[2])))
-                return joined(word, [_passes(subject, test, each) for each in choices])
+                if test.example.startswith("all digits") and re.match(_OF_DIGITS, found[0]):
+                    self.opening = _OF_DIGITS
+                self.has_subject_last = found[0] in ("even digits ", "odd digits ")
+                return self.tested(subject, test, _numbers(found))
         return None
+
+    def opened(self, opening: str, subject: Expression) -> Condition | None:
+        if condition := self.predicate(subject):
+            self.opening = opening
+        return condition
+
+    def tested(
+        self, subject: Expression, test: known.Test, numbers: tuple[int, ...]
+    ) -> Condition | None:
+        """Read what follows a test's own words."""
+        if numbers and self.take("s") and test in (known.EQUAL, known.BETWEEN, *known.COMPARISONS):
+            raise plural_error(str(numbers[0]))
+        # In "contains two 1s" and "at least 2 odd digits", the number counts what follows.
+        counts = r"[0-9]|(?!and |or |with )[a-z]+ (?:digits|factors|divisors) "
+        if numbers and self.sees(counts):
+            return None
+        word, choices = self.alternatives(test, numbers)
+        if subject == VARIABLE and test in (known.EQUAL, known.CONTAINS) and self.sees(_OR_COUNT):
+            return None
+        if test is known.CONTAINS:
+            self.take("in (?:it|them)")
+            if not self.sees(_CLAUSE_ENDS):
+                return None
+        if found := self.take(r"mod #|\( mod # \)"):
+            subject = combined("mod", subject, constant(int(found[1] or found[2])))
+            self.has_subject_last = not numbers
+        condition = joined(word, [_passes(subject, test, each) for each in choices])
+        if test in (known.DIVISIBLE, known.CONTAINS) and (
+            found := self.take(f"(?:, )?and not (by |of )?#(?: s)?(?= {BOUNDARY})")
+        ):
+            other = int(found[2])
+            if not found[1] and any(test.holds(other, *each) for each in choices):
+                raise ambiguity_error(
+                    f"'not {other}' may leave out one card, which is an exception, or all its kind",
+                    "divisible by 3 but not by 9",
+                    "contains a 1 and no 11s",
+                )
+            excluded = self.negation(lambda: self.tested(subject, test, (other,)))
+            return excluded and joined("and", [condition, excluded])
+        return condition
 
     def alternatives(
         self, test: known.Test, numbers: tuple[int, ...]
     ) -> tuple[str, list[tuple[int, ...]]]:
-        """Read the rest of "divisible by 3 or 5"."""
-        ending = rf"{_BOUNDARY}|mod |\( mod " if test is known.EQUAL else _BOUNDARY
-        word, choices = "or", [numbers]
+        """Read the rest of "divisible by 3 or 5", or of "neither divisible by 3 nor 5"."""
+        ending = rf"{BOUNDARY}|mod |\( mod " if test is known.EQUAL else f"{BOUNDARY}|in "
+        takes_nor = self.is_negated and test in (known.DIVISIBLE, known.CONTAINS, known.EQUAL)
+        link = "and not|and|or" if takes_nor else "and|or"
+        plural = "(?: s)?" if test is known.CONTAINS else ""
+        words, choices = set(), [numbers]
         while len(numbers) == 1 and (
-            found := self.take(rf"(?:(?:, )?(and|or)|,) (?:by )?#(?= (?:{ending}))")
+            found := self.take(rf"(?:(?:, )?({link})|,) (?:by |of )?#{plural}(?= (?:{ending}))")
         ):
-            word = found[1] or word
+            words.add(found[1])
             choices.append((int(found[2]),))
-        return "or" if test is known.EQUAL else word, choices
-
-    def transform(self) -> str | None:
-        names = (name for name, each in known.TRANSFORMS.items() if self.take(each.pattern))
-        return next(names, None)
-
-    def formula(self) -> Expression | None:
-        self.letters = set()
-        formula = self.remainder()
-        if len(self.letters) > 1:
-            raise NotationError(
-                f"a formula may have one variable, not {' and '.join(sorted(self.letters))}; "
-                "a host can enter any other rule by its members"
+        if test is known.EQUAL or "and" not in words:
+            return "or", choices
+        if self.is_negated or "or" in words:
+            raise ambiguity_error(
+                "its list of numbers may be meant one by one or all together",
+                "not divisible by 2 or 3",
+                "not (divisible by 2 and 3)",
             )
-        return formula
+        return "and", choices
 
-    def remainder(self) -> Expression | None:
-        return self.chain("mod", lambda: self.chain("[-+]|plus|minus", self.product))
 
-    def product(self) -> Expression | None:
-        return self.chain(r"[*/]|times", self.power, implied=rf"{_LETTER} |\( (?!mod )")
-
-    def chain(
-        self, signs: str, read: Callable[[], Expression | None], implied: str = "(?!)"
-    ) -> Expression | None:
-        left = read()
-        while left and ((sign := self.take(signs)) or self.sees(implied)):
-            operator = sign[0].strip() if sign else "*"
-            operator = {"plus": "+", "minus": "-", "times": "*"}.get(operator, operator)
-            right = read()
-            left = right and combined(operator, left, right)
-        return left
-
-    def power(self) -> Expression | None:
-        if self.take("-"):
-            negated = self.power()
-            return negated and combined("*", constant(-1), negated)
-        base = self.atom()
-        if base and self.take("!"):
-            base = combined("!", base)
-        if base and (found := self.take("(squared)|cubed")):
-            return combined("^", base, constant(2 if found[1] else 3))
-        if base and self.take(r"\^|to power(?: of)?"):
-            exponent = self.power()
-            return exponent and combined("^", base, exponent)
-        return base
-
-    def atom(self) -> Expression | None:
-        if found := self.take("#"):
-            return constant(int(found[1]))
-        if found := self.take(_LETTER):
-            self.letters.add(found[0].strip())
-            return VARIABLE
-        if self.take(r"\("):
-            inner = self.remainder()
-            return inner if self.take(r"\)") else None
-        if found := self.take("(?:(square)|cube) of"):
-            base = self.atom()
-            return base and combined("^", base, constant(2 if found[1] else 3))
-        if name := self.transform():
-            # "digit sum of 9" gives the sum, where "digit sum of 9n" gives what is summed.
-            if self.take(f"of(?! [0-9]+ (?:{_BOUNDARY}|mod ))"):
-                argument = self.product()
-            else:
-                argument = self.atom() if self.sees(r"\( ") else VARIABLE
-            return argument and combined(name, argument)
-        return None
+def _numbers(found: re.Match[str]) -> tuple[int, ...]:
+    return tuple(int(each) for each in found.groups() if each)
 
 
 def _passes(subject: Expression, test: known.Test, numbers: tuple[int, ...]) -> Passes:

@@ -11,7 +11,7 @@ from linmodseq._errors import NotationError, RuleError, counted, quoted
 from linmodseq.games.sequencer._moves import SequencerMove
 from linmodseq.games.sequencer._rulebook import Rulebook, SequencerRule
 from linmodseq.games.sequencer._table import FEWEST_TO_START, FINISHED_LENGTH, TableSequence
-from linmodseq.games.sequencer._words import listed, tidy
+from linmodseq.games.sequencer._words import listed, name_of, tidy
 
 # A rule is played once in a game, so it names its sequence whoever is said to own it.
 _OWNER = re.compile(r"(?:my|our|your|his|her|their|the|.+?(?:'s|s')) (?:own )?", re.IGNORECASE)
@@ -21,6 +21,13 @@ _SUFFIX = re.compile(r"(?:'s)? sequence$", re.IGNORECASE)
 def judge_start(
     book: Rulebook, sequences: Sequence[TableSequence], move: SequencerMove
 ) -> SequencerRule:
+    for other in sequences:
+        if other.rule.wording.casefold() == tidy(move.rule).casefold():
+            addition = SequencerMove(move.cards, other.rule.wording)
+            advice = "finished" if other.points else f"in play, so add to it: {addition}"
+            raise RuleError(
+                f"no equivalent rules: {quoted(other.rule.wording)} is already {advice}"
+            )
     rule = book.read(move.rule)
     name = quoted(rule.wording)
     if fault := book.fault(rule):
@@ -91,6 +98,12 @@ def _find(book: Rulebook, rules: list[SequencerRule], text: str) -> int:
         for place, rule in enumerate(rules):
             if rule.members == members:
                 return place
+    for name in filter(None, map(name_of, names)):
+        places = [
+            at for at, rule in enumerate(rules) if rule._is_hosts and name_of(rule.wording) == name
+        ]
+        if len(places) == 1:
+            return places[0]
     nearest = get_close_matches(names[-1].casefold(), folded, n=1, cutoff=0)
     advice = f"the nearest is {quoted(nearest[0])}" if nearest else "none has been started"
     raise RuleError(f"there is no sequence {quoted(whole)} on the table to add to; {advice}")

@@ -12,7 +12,8 @@ from linmodseq._errors import NotationError, RuleError, TooLargeError, counted, 
 from linmodseq.games.sequencer import _conditions as conditions
 from linmodseq.games.sequencer._conditions import Condition, HasForm
 from linmodseq.games.sequencer._deck import read_cards, share_of_hands
-from linmodseq.games.sequencer._parser import LONGEST_RULE, exception_error, parse
+from linmodseq.games.sequencer._parser import LONGEST_RULE, parse
+from linmodseq.games.sequencer._refusals import exception_error
 from linmodseq.games.sequencer._vocabulary import TESTS
 from linmodseq.games.sequencer._words import listed, tidy
 
@@ -28,9 +29,12 @@ _BY_MEMBERS = re.compile(
     r"[)\]}]$",
     re.IGNORECASE,
 )
+_TRIVIAL = re.compile(
+    r"\b(random(ly)?|arbitrary)\b|^(all|any|every) (integer|number|card)s?$", re.IGNORECASE
+)
 _SAID_TWICE = re.compile(r"(.+?) \((.+)\)|(.+?)(?::|,? i\.?e\.?,?) (.+)")
 _SUGGESTED = (
-    *(test.example for test in TESTS if not test.family),
+    *(test.example for test in TESTS if test.is_suggested and not test.family),
     *(f"divisible by {divisor}" for divisor in range(3, 13)),
     *(f"powers of {base}" for base in (2, 3)),
     *(
@@ -115,7 +119,9 @@ class Rulebook:
             parts = int(found["parts"] or found["after"] or 1)
             members = read_cards("members", found["members"])
             return self.hosts_rule(text[: found.start()], members, parts)
-        text = text.lower()
+        return self._referees_rule(text.lower())
+
+    def _referees_rule(self, text: str) -> SequencerRule:
         condition, is_english = self._meaning(text)
         matches = conditions.matches(condition, self._numbers)
         parts = conditions.working_parts(condition)
@@ -132,12 +138,33 @@ class Rulebook:
             )
         if re.search(r"\b(except|excluding)( for)? \d", wording, re.IGNORECASE):
             raise exception_error(wording)
+        if _TRIVIAL.search(wording):
+            raise RuleError(
+                f"no trivial rules: {quoted(wording)} is a variant of 'all integers', whatever "
+                "members it lists"
+            )
+        if rule := self._read_with_list(wording, members):
+            return rule
         text = f"{wording} (members {listed(members)}; {counted(parts, 'part')})"
         matches = self.set_of(members)
         # A list drawn from the deck alone says nothing of the rest of 1 to 100.
         if not matches & ~self.in_deck:
             matches |= self._to_100 & ~self.in_deck
         return SequencerRule(wording, self._members(matches), parts, text, matches, True, False)
+
+    def _read_with_list(self, wording: str, members: list[int]) -> SequencerRule | None:
+        """Give the referee's own reading, if it has one, so that a list evades no limit."""
+        try:
+            rule = self._referees_rule(wording.lower())
+        except (NotationError, TooLargeError):
+            return None
+        if differing := self._members(rule._matches ^ self.set_of(members)):
+            fault = "leaves out" if differing[0] in rule.members else "has"
+            raise RuleError(
+                f"a list must match its wording: the referee reads {quoted(wording)}, and the "
+                f"list wrongly {fault} {differing[0]}; drop the list, or give another wording"
+            )
+        return rule
 
     def _meaning(self, text: str) -> tuple[Condition, bool]:
         """Parse a rule, which may be said twice, and tell whether it explains itself."""
@@ -229,7 +256,7 @@ class Rulebook:
 def _parsed(text: str) -> Condition | None:
     try:
         return parse(text)
-    except NotationError:
+    except (NotationError, RuleError):
         return None
 
 

@@ -27,6 +27,7 @@ class Test(NamedTuple):
     pattern: str
     holds: Callable[..., bool]
     family: Family | None = None
+    is_suggested: bool = True
 
 
 class Transform(NamedTuple):
@@ -142,6 +143,8 @@ _STARTS = "(?:start(?:s|ing)?|begin(?:s|ning)?) (?:in|with)"
 _CONTAINS = "(?:contain(?:s|ing)?|includ(?:es?|ing))"
 _EVERY = "(?:(?:all|only|every|each) )"
 _DIGIT = "(?:digits? )?"
+_NO_BOUND = "(?! than| [0-9])"
+_DISTINCT = "(?:distinct|different|unique)"
 
 ENDS_OR_STARTS = {_ENDS: "last digit", _STARTS: "first digit"}
 
@@ -172,8 +175,18 @@ BETWEEN = Test(
     _any_range,
 )
 COMPARISONS = (
-    Test("at most 30", "(?:<= #|# or (?:less|under|lower))", lambda v, k: v <= k, _any_value),
-    Test("at least 70", "(?:>= #|# or (?:more|over|higher))", lambda v, k: v >= k, _any_value),
+    Test(
+        "at most 30",
+        f"(?:<= #|# (?:or|and) (?:less|fewer|under|lower|below|down){_NO_BOUND})",
+        lambda v, k: v <= k,
+        _any_value,
+    ),
+    Test(
+        "at least 70",
+        f"(?:>= #|# (?:or|and) (?:more|greater|over|higher|above|up){_NO_BOUND})",
+        lambda v, k: v >= k,
+        _any_value,
+    ),
     Test(
         "less than 30",
         "(?:<|(?:less|smaller|lower|fewer) than|under|below) #",
@@ -223,12 +236,12 @@ TESTS = (
     Test("4 divisors", f"# {_DIVISORS}", lambda v, k: _divisor_count(v) == k, _up_to(99)),
     Test(
         "all digits even",
-        f"{_EVERY}?(?:even digits|digits? (?:is )?(?:all )?even)",
+        f"{_EVERY}?(?:even digits|digits? (?:is )?(?:all )?even)|(?:no|without) odd digits?",
         lambda v: all(digit % 2 == 0 for digit in _digits(v)),
     ),
     Test(
         "all digits odd",
-        f"{_EVERY}?(?:odd digits|digits? (?:is )?(?:all )?odd)",
+        f"{_EVERY}?(?:odd digits|digits? (?:is )?(?:all )?odd)|(?:no|without) even digits?",
         lambda v: all(digit % 2 for digit in _digits(v)),
     ),
     Test(
@@ -240,6 +253,13 @@ TESTS = (
         "decreasing digits",
         "(?:strictly )?(?:de(?:creas|scend)ing digits|digits (?:is )?de(?:creas|scend)ing)",
         lambda v: all(a > b for a, b in pairwise(_digits(v))),
+    ),
+    Test(
+        "distinct digits",
+        f"{_EVERY}?(?:{_DISTINCT} digits|digits? (?:is )?(?:all )?{_DISTINCT})"
+        "|(?:no|without) repeat(?:ed|ing) digits?",
+        lambda v: len(set(_digits(v))) == len(_digits(v)),
+        is_suggested=False,
     ),
     Test(
         "repdigits",
@@ -308,6 +328,18 @@ TESTS = (
     Test("harshad numbers", "(?:harshad|niven)", lambda v: v > 0 and v % sum(_digits(v)) == 0),
     ANYTHING,
     EQUAL,
+)
+
+# "At least 3 factors": its pattern, the transform that counts, and the test of the count.
+COUNTS = tuple(
+    (f"{test.pattern} {pattern}", f"number of {things}", test)
+    for things, pattern, tests in (
+        ("digits", "digits?", COMPARISONS),
+        ("divisors", _DIVISORS, COMPARISONS),
+        ("prime factors", f"prime {_DIVISORS}", (*COMPARISONS, EQUAL)),
+        ("distinct prime factors", f"{_DISTINCT} prime {_DIVISORS}", (*COMPARISONS, EQUAL)),
+    )
+    for test in tests
 )
 
 TRANSFORMS = {

@@ -38,6 +38,8 @@ _SYNONYMS = (
     (r"neither", "not"),
     (r"nor", "and not"),
     (r"modulo", "mod"),
+    (r"without an?(?= \d)", "without digit"),
+    (r"(?<=\d )' s(?! sequence| series)", "s"),
     (r"(,|for|with)( some| any| an)?( integer [a-z]| [a-z] (is )?(an|any) integer)$", ""),
     (r"the|an|a(?! \^)|its|their|numbers?|integers?|cards?|values?|exactly|either|both|also", ""),
 )
@@ -69,6 +71,11 @@ def words_of(rule: str) -> str:
     for pattern, meaning in _SYNONYMS:
         text = re.sub(rf"(?<!\S)(?:{pattern})(?!\S)", meaning, text)
     return "".join(f"{word} " for word in text.split())
+
+
+def name_of(wording: str) -> str:
+    """Reduce a wording to what its singular, its plural and its other spellings share."""
+    return re.sub(r"(?<=[a-z]{2})(?:ies|y|s*es?|s+)\b|(?<=\d) s\b", "", words_of(wording))
 
 
 def _count(word: str | None) -> str:
