@@ -52,7 +52,7 @@ def arrays():
     for target, names in TARGETS.items():
         for name in (f"mod-{each}" for each in names.split()):
             floor, library, single = best(
-                (_floor, name, _shapes(name)), (_arrays, name), (_arrays, name, 1)
+                (_floor, name, _shapes(name)), (_arrays, name), (_arrays, name, 1), repeats=4
             )
             python, size = fresh(_plain, name), 2 * _cards(name)
             seconds = [

@@ -1,7 +1,7 @@
 """Timing in fresh processes, so that nothing is cached and peak memory is the work's own."""
 
 import pickle
-import resource
+import re
 import subprocess
 import sys
 import time
@@ -19,9 +19,8 @@ class Result(NamedTuple):
 
 
 def peak_bytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    """Linux's own figure; that of getrusage starts from the parent process's."""
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def timed(work):

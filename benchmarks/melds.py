@@ -75,9 +75,9 @@ def odds():
         ("mod-3-mult-4", 12),
         ("mod-12-mult-3", 10),
     ]:
-        calls = [(_loop, name, size, 10_000, deals) for deals in (True, False)]
-        ours, *loops = best((_sampled, name, size, 10**6), *calls, repeats=3)
-        ratios = (times(100 * loop.seconds / ours.seconds) for loop in loops)
+        calls = [(_loop, name, size, 2000, deals) for deals in (True, False)]
+        ours, *loops = best((_sampled, name, size, 10**6), *calls, repeats=2)
+        ratios = (times(500 * loop.seconds / ours.seconds) for loop in loops)
         row(
             f"{name}, {size}",
             f"{ours.seconds * 1000:.0f} ms",
