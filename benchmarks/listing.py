@@ -78,12 +78,8 @@ def _chunks(name):
 
 def chunks():
     """All of mod-7-mult-6 in chunks(); the targets are 2x for each card, and 256 MiB."""
-    large, small, whole = best(
-        (_chunks, "mod-7-mult-6"),
-        (_chunks, "mod-7-mult-5"),
-        (_arrays, "mod-7-mult-5", 1),
-        repeats=3,
-    )
+    large, small = best((_chunks, "mod-7-mult-6"), (_chunks, "mod-7-mult-5"), repeats=2)
+    [whole] = best((_arrays, "mod-7-mult-5", 1))
     assert large.value == 7 * 988_654_968
     each = large.seconds / large.value
     row("time for each card", f"{each * 1e9:.2f} ns")

@@ -92,6 +92,13 @@ def test_a_replaced_wild_card_goes_into_the_hand():
     assert (str(view.hand), str(view.melds[0]), str(view.known[0])) == ("55 XX", "26-13-00", "XX")
 
 
+@pytest.mark.parametrize("limit", [{"max_length": 4}, {"repeats": False}])
+def test_a_natural_card_that_fits_still_meets_the_rules(limit):
+    game = games.Rummy(Rules(Pack(4, 2, copies=2), **limit), 1, hand_size=5)
+    state = after(stacked(game, "00 11 22 33 00"), "draw", "lay 00-11-22-33")
+    assert "add" not in [move.action for move in state.moves()]
+
+
 def test_an_announcement_binds():
     game = games.Rummy(Rules(GAMUT, ambiguity="A3"), 1, hand_size=4)
     state = after(stacked(game, "00 X3 26 31 77 71"), "draw", "lay 00-X3-26 as 00-53-26")

@@ -93,8 +93,7 @@ def canonicalize(pack: Pack, ids: ArrayLike, *, max_bytes: SupportsIndex = MAX_B
     check_bytes(given.size * dtype.itemsize, max_bytes, "the result", _IN_PARTS)
     out = np.empty(given.shape, dtype)
     for block in _blocks(*given.shape):
-        runs = _checked_ids(space, given[block])
-        out[block] = _rows.canonicalize(space.moduli, np.ascontiguousarray(runs.T)).T
+        out[block] = _rows.canonicalize(space.moduli, _checked_ids(space, given[block].T)).T
     return out
 
 

@@ -85,12 +85,13 @@ class Finder:
         if len(held) < len(hand):
             held = Counter(hand)
         everything, backwards = sum([1 << face for face in held]), [*held][::-1]
+        needed = rules.period_needed(())
         seen: set[object] = set()
 
         for first in held:
             opening, cost = faces.empty[first], faces.cost
             left = everything ^ (held[first] == 1) << first
-            is_wild = bool(wild >> first & 1)
+            is_wild = wild >> first & 1 == 1
             options = opening.followers & left & (~wild if is_wild and apart else -1)
             # Most pairs lead nowhere, and are dropped here at little cost.
             stack: list[tuple[Path, Prefix, int, int, bool, bool]] = [
@@ -100,12 +101,13 @@ class Finder:
             ]
             if faces.cost != cost:
                 budget.spend(2 * (faces.cost - cost))
-            needed = rules.period_needed(faces.cards[first].moduli) if stack else 0
+            if stack and rules.min_period == "full":
+                needed = rules.period_needed(faces.cards[first].moduli)
             while stack:
                 path, prefix, left, wilds, was_wild, paired = stack.pop()
                 face, length = path[-1], len(path)
                 least = needed if repeats or needed > length else length
-                is_wild = bool(wild >> face & 1)
+                is_wild = wild >> face & 1 == 1
                 wilds += is_wild
                 if prefix.longest < least or wilds > most_wilds:
                     continue

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from operator import getitem
 from typing import Literal, NamedTuple
 
-from linmodseq._card import sort_key
+from linmodseq._card import Card, sort_key
 from linmodseq._errors import RuleError
 from linmodseq._meld import Meld
 from linmodseq._rules import Rules, narrows, referee_of
@@ -39,6 +39,7 @@ class Table:
         self.finder = Finder(referee_of(rules), self.faces)
         self.deck = tuple(self.finder.numbered(rules.pack))
         self.discards = [RummyMove("discard", (card,)) for card in self.faces.cards]
+        self._any_length_will_do = rules.repeats and not rules.max_length and not rules.checks
         remember = lru_cache(_REMEMBERED)
         self.established: Callable[[Path, Run | None], Laid] = remember(self._established)
         self.changed: Callable[[Laid, Where, Path], Laid] = remember(self._changed)
@@ -49,14 +50,16 @@ class Table:
         return table_for, (self.rules,)
 
     def meld(self, laid: Laid) -> Meld:
-        return Meld(self._run(laid.path), laid.announced)
+        return Meld(Run(self._cards(laid.path)), laid.announced)
 
     def lays(self, hand: Sequence[int]) -> list[RummyMove]:
         return [self.lay(path) for path in self.finder.paths(hand, Budget())]
 
     def changes(self, hand: Sequence[int], table: Sequence[Laid]) -> Iterator[RummyMove]:
         """Yield each way to add one of the hand's cards to a meld, or swap it into one."""
-        held = sum([1 << face for face in set(hand)])
+        held = 0
+        for face in hand:
+            held |= 1 << face
         for number, laid in enumerate(table):
             if not laid.wanted & held:
                 continue
@@ -73,39 +76,49 @@ class Table:
         cards = (self.faces.cards[face],)
         return RummyMove("replace" if isinstance(where, int) else "add", cards, number, where)
 
-    def _run(self, path: Path) -> Run:
-        return Run(tuple([self.faces.cards[face] for face in path]))
+    def _cards(self, path: Path) -> tuple[Card, ...]:
+        return tuple([self.faces.cards[face] for face in path])
 
     def _lay(self, path: Path) -> RummyMove:
         meld = self.finder.meld(path)
         return RummyMove("lay", tuple(meld), announced=meld.announced)
 
     def _established(self, path: Path, announced: Run | None) -> Laid:
-        return self._laid(self.rules.establish(list(self._run(path)), announce=announced))
+        return self._laid(
+            path, self.rules.establish(self._cards(path), announce=announced).announced
+        )
 
     def _changed(self, laid: Laid, where: Where, path: Path) -> Laid:
-        meld, cards = self.meld(laid), list(self._run(path))
         if isinstance(where, int):
-            return self._laid(self.rules.replace(meld, where, cards[0]))
-        return self._laid(self.rules.extend(meld, **{where: cards}))
+            meld = self.rules.replace(self.meld(laid), where, self._cards(path)[0])
+            return self._laid(tuple(self.finder.numbered(meld)), None)
+        longer = path + laid.path if where == "before" else laid.path + path
+        fits = len(path) == 1 and dict(laid.openings)[where] >> path[0] & 1
+        is_natural = not laid.announced and not any(self.faces.wild >> face & 1 for face in longer)
+        if fits and is_natural and self._any_length_will_do:
+            return self._laid(longer, None)  # the commonest change, and no rule can object to it
+        meld = self.rules.extend(self.meld(laid), **{where: self._cards(path)})
+        return self._laid(longer, meld.announced)
 
-    def _laid(self, meld: Meld) -> Laid:
-        path, faces = tuple(self.finder.numbered(meld)), self.faces
+    def _laid(self, path: Path, announced: Run | None) -> Laid:
+        faces = self.faces
         openings: list[tuple[Where, int]] = [
             ("before", reduce(getitem, path[::-1], faces.empty).followers),
             ("after", reduce(getitem, path, faces.empty).followers),
         ]
-        if faces.wild and not self.rules._why_not_replace(meld):
+        wilds = [
+            (place, faces.cards[face]) for place, face in enumerate(path) if faces.wild >> face & 1
+        ]
+        if wilds and not self.rules._why_not_replace(Meld(Run(self._cards(path)), announced)):
             openings += [
                 (
                     place,
                     sum(1 << face for face, card in enumerate(faces.cards) if narrows(card, wild)),
                 )
-                for place, wild in enumerate(meld)
-                if wild.wildness
+                for place, wild in wilds
             ]
         wanted = reduce(int.__or__, [mask for _, mask in openings])
-        return Laid(path, meld.announced, tuple(openings), wanted)
+        return Laid(path, announced, tuple(openings), wanted)
 
 
 @lru_cache(maxsize=8)
