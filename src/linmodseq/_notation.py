@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from linmodseq._errors import NotationError, counted, quoted
 from linmodseq._limits import check_run_length
 from linmodseq._space import DIGIT_CHARACTERS, Face, Space
 
-_DASHES = (
-    "\u00ad\u058a\u05be\u1400\u1806\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u2212\u2e17\u2e1a"
-    "\u2e3a\u2e3b\u2e40\u2e5d\u301c\u3030\u30a0\ufe31\ufe32\ufe58\ufe63\U00010ead"
-)
+_HYPHEN_LIKE = "\u00ad\u2043\u2212"  # what Unicode does not class as dashes
 _INVISIBLES = "\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"
 _PLAIN = {
-    **dict.fromkeys(map(ord, _DASHES), "-"),
+    **dict.fromkeys(map(ord, _HYPHEN_LIKE), "-"),
     **dict.fromkeys(map(ord, _INVISIBLES), " "),
     **dict.fromkeys(map(ord, "\u2026\u22ef"), "..."),
     ord("\u3001"): ",",
@@ -58,7 +56,10 @@ def ordinal(position: int) -> str:
 
 def plain(text: str) -> str:
     """Replace typographic dashes, spaces and ellipses with what a keyboard has."""
-    return text if text.isascii() else text.translate(_PLAIN)
+    if text.isascii():
+        return text
+    dashes = {ord(each): "-" for each in set(text) if unicodedata.category(each) == "Pd"}
+    return text.translate(_PLAIN | dashes)
 
 
 def split_cards(text: str) -> list[str]:
