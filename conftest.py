@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import linmodseq
-from linmodseq import games
+from linmodseq import games, printing
 
 settings.register_profile(
     "seeded",
@@ -17,6 +17,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _public_names(doctest_namespace):
-    doctest_namespace.update({name: getattr(linmodseq, name) for name in linmodseq.__all__})
-    doctest_namespace["games"] = games
+def _examples(request, doctest_namespace):
+    """Run examples in an empty folder. Docstrings get the public names; a page imports its own."""
+    if not isinstance(request.node, pytest.DoctestItem):
+        return
+    request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+    doctest_namespace.clear()
+    if request.path.suffix == ".py":
+        doctest_namespace.update({name: getattr(linmodseq, name) for name in linmodseq.__all__})
+        doctest_namespace.update(games=games, printing=printing)

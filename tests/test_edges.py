@@ -4,11 +4,15 @@ import threading
 from itertools import combinations
 from math import isqrt, prod
 
+import helpers
 import numpy as np
 import oracle
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from linmodseq import (
+    AmbiguousRunError,
     CombinedPack,
     InvalidRunError,
     Pack,
@@ -21,6 +25,8 @@ from linmodseq import (
     odds,
 )
 from linmodseq._math import enumeration, threads
+from linmodseq._math.pairs import Box
+from linmodseq._math.ranking import Family
 
 MOD_8 = Pack(8, 2, wilds="gamut")
 
@@ -282,3 +288,44 @@ def test_rules_show_their_checks_by_name():
         return None
 
     assert repr(Rules(Pack(7, 2), checks=anything)) == "Rules(Pack(7, 2), checks=[anything])"
+
+
+@given(helpers.moduli(64), st.data())
+def test_a_box_holds_exactly_the_pairs_of_its_stretch(moduli, data):
+    laps = oracle.sequences(moduli)
+    lap = data.draw(st.sampled_from(laps))
+    keys = [each[0] + each[1] for each in laps if len(each) == len(lap)]
+    depth = data.draw(st.integers(0, 2 * len(moduli) - 1))
+    *prefix, start = (lap[0] + lap[1])[: depth + 1]
+    digits = range(start, data.draw(st.integers(start + 1, (moduli * 2)[depth])))
+    pairs = Box(Family(moduli, len(lap)), tuple(prefix), digits).pairs(range(len(moduli)))
+    cards = oracle.cards(moduli)
+    assert [cards[a] + cards[b] for a, b in zip(pairs.first, pairs.second, strict=True)] == [
+        key for key in keys if list(key[:depth]) == prefix and key[depth] in digits
+    ]
+
+
+@pytest.mark.parametrize(("allowed", "reasons"), [({1}, []), ({5}, []), ({3}, ["steps by 1"])])
+def test_a_check_needs_only_one_interpretation_and_gives_the_first_reason(allowed, reasons):
+    def step(run):
+        return None if run.increment()[0] in allowed else f"steps by {run.increment()[0]}"
+
+    broken = Rules(MOD_8, ambiguity="B", checks=[step]).violations("00-X3-26")
+    assert [each.message for each in broken] == reasons
+
+
+def test_a_check_is_not_tried_on_more_interpretations_than_can_be_listed():
+    rules = Rules(Pack(7, 3, wilds={"XXX": 3}), ambiguity="B", checks=[Run.increment])
+    with pytest.raises(AmbiguousRunError, match="117,647 others"):
+        rules.violations("XXX-XXX-XXX")
+
+
+def test_a_card_is_looked_for_only_between_the_places_given():
+    run = Pack(2, 1).run("0-1-0-1-0")
+    assert [run.index("0", *ends) for ends in [(), (1,), (-1,), (1, -1)]] == [0, 2, 4, 2]
+    with pytest.raises(ValueError, match="0 is not in"):
+        run.index("0", 3, 4)
+
+
+def test_a_meld_is_formatted_as_its_text():
+    assert f"{Rules(MOD_8).establish('00-11-22'):>10}" == "  00-11-22"

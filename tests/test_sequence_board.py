@@ -28,7 +28,7 @@ FIVES = [
 
 def position(hand, *chips, locked=(), game=GAME):
     """Set up seat 0 to move; ``chips`` and ``locked`` are by side."""
-    sides = game.teams
+    sides = len(game.teams)
     bits = [sum(_board.SQUARE_AT[square] for square in each.split()) for each in chips]
     lines = [tuple(_board.LINE_CALLED[line] for line in each.split()) for each in locked]
     view = game.companion(hand).view

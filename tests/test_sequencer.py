@@ -87,15 +87,15 @@ def test_ways_to_add(text):
 def test_other_things_that_players_write():
     state = dealt("2 5 7 3 8 27 1000")
     assert state.play("I'll pass.") == state.play("PASS") == state.play("I'll pass this turn")
-    assert state.play("8, 27, 1,000 for cubes").sequences[0].cards == (8, 27, 1000)
+    assert state.play("8, 27, 1,000 for cubes").view(None).sequences[0].cards == (8, 27, 1000)
     state = played(state, "2 5 7 for primes", "pass", "I'm adding a 3 to my primes")
-    assert state.sequences[0].cards == (2, 3, 5, 7)
+    assert state.view(None).sequences[0].cards == (2, 3, 5, 7)
 
 
 def test_stealing_finishing_and_drawing():
     state = played(dealt("2 4 6 10 12 14 16", "8 18"), "2 4 6 for even", "add 8 to even")
-    assert (state.sequences[0].owner, state.scores) == (1, (0, 0))
-    assert (state.hand_sizes, state.stock_size) == ((7, 7), len(GAME.deck) - 18)
+    assert (state.view(None).sequences[0].owner, state.scores) == (1, (0, 0))
+    assert (state.view(0).hand_sizes, state.view(0).stock_size) == ((7, 7), len(GAME.deck) - 18)
     assert state.play("add 10 12 to even").scores == (0, 0)
     assert state.play("add 10 12 14 to even").scores == (7, 0)
     finished = state.play("add 10 12 14 16 to even")
@@ -157,11 +157,11 @@ def test_a_refusal_names_its_rule(first, second, rule):
 
 def test_the_share_that_makes_a_rule_trivial_is_a_setting():
     game = Sequencer(deck="1-100")
-    assert dealt("1 2 3", game=game).play("1 2 3 for at most 90").sequences
+    assert dealt("1 2 3", game=game).play("1 2 3 for at most 90").view(None).sequences
     with pytest.raises(RuleError, match="trivial"):
         dealt("1 2 3", game=game).play("1 2 3 for at most 91")
     lenient = Sequencer(deck="1-100", max_share=0.95)
-    assert dealt("1 2 3", game=lenient).play("1 2 3 for at most 91").sequences
+    assert dealt("1 2 3", game=lenient).play("1 2 3 for at most 91").view(None).sequences
 
 
 ROOTS = "".join(f"(x-{root})" for root in (4, 9, 17, 22, 38, 51, 70, 71, 72, 73)) + " = 0"
@@ -219,12 +219,14 @@ def test_a_hosts_list_is_tested_on_1_to_100_only_if_it_goes_beyond_the_deck():
 
 def test_a_hosts_rule_plays_and_survives_saving(tmp_path):
     state = dealt("3 8 30", "6 7").play(f"3, 8, 30 for {CURVY}")
-    assert str(GAME.rule("Curvy digits", members=state.sequences[0].rule.members)) == CURVY
+    assert (
+        str(GAME.rule("Curvy digits", members=state.view(None).sequences[0].rule.members)) == CURVY
+    )
     assert "takes 6, 9, 33" in str(state)
     games.save(state, tmp_path / "game.json")
     loaded = games.load(tmp_path / "game.json")
     assert loaded == state
-    assert loaded.play("add 6 to Ada's curvy digits").sequences[0].cards == (3, 6, 8, 30)
+    assert loaded.play("add 6 to Ada's curvy digits").view(None).sequences[0].cards == (3, 6, 8, 30)
     assert loaded.play("add 6 to the curvy digit") == loaded.play("add 6 to curvy digits")
     with pytest.raises(RuleError, match="must fit"):
         loaded.play("add 7 to curvy digits")
@@ -294,7 +296,7 @@ def test_saving_and_undo_after_every_move(tmp_path):
 def test_a_version_1_file_loads():
     state = games.load(Path(__file__).parent / "data" / "sequencer-v1.json")
     assert (state.game.teams, state.scores, state.player) == (("Red", "Blue"), (8, 7, 8, 7), 2)
-    assert [each.rule.wording for each in state.sequences] == [
+    assert [each.rule.wording for each in state.view(None).sequences] == [
         "prime mod 7",
         "Curvy digits",
         "n^2 + 1",

@@ -28,7 +28,7 @@ class Hand:
         self._spaces = spaces
         self._cards = sorted_cards
 
-    def count(self, card: Card | str) -> int:
+    def count(self, card: Card | str, /) -> int:
         """Count the copies of a card in the hand.
 
         >>> Pack(7, 2, copies=2).hand("26 00 26").count("26")

@@ -25,9 +25,9 @@ from linmodseq._limits import (
 from linmodseq._math import enumeration
 from linmodseq._math.arrays import Ints, id_dtype
 from linmodseq._math.canonical import advanced, canonical_lap
-from linmodseq._math.enumeration import places_within, shifted, size_of
 from linmodseq._math.factors import factorize_lcm, to_digits
 from linmodseq._math.ranking import Family, Key
+from linmodseq._math.spans import places_within, shifted, size_of
 from linmodseq._random import Seed, generator, shuffled_range
 from linmodseq._run import Run, is_natural, natural_run, progression_of, read_run, space_of
 from linmodseq._selection import Selection
@@ -69,7 +69,7 @@ class SequenceListing(Sequence[Run]):
         """
         return size_of(self._ranks)
 
-    def index(self, sequence: CardsLike, start: int = 0, stop: int | None = None) -> int:
+    def index(self, sequence: CardsLike, start: int = 0, stop: int | None = None, /) -> int:
         """Return the place of one whole lap, given in any rotation or direction.
 
         >>> Pack(7, 2).sequences().index("53-25-60-32-04-46-11")
@@ -83,7 +83,7 @@ class SequenceListing(Sequence[Run]):
             raise LinmodseqError(f"{abridged(run)} is a sequence, but not one of {quoted(self)}")
         return self._ranks.index(rank)
 
-    def count(self, sequence: object) -> int:
+    def count(self, sequence: object, /) -> int:
         """Return 1 for a lap that is in the listing, in any rotation or direction, else 0.
 
         >>> Pack(3, 1).sequences().count("2-1-0")

@@ -44,6 +44,9 @@ class Meld:
     def __str__(self) -> str:
         return f"{self.run} as {self.announced}" if self.announced else str(self.run)
 
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
     def _repr_html_(self) -> str:
         from linmodseq._drawing import notebook
         from linmodseq._labels import label_of

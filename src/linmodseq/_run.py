@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
 from functools import total_ordering
 from math import prod
@@ -250,24 +249,24 @@ class Run(Sequence[Card]):
     def __contains__(self, card: object) -> bool:
         return as_member([space_of(self)], card) in self._cards
 
-    def index(self, value: object, start: int = 0, stop: int = sys.maxsize) -> int:
+    def index(self, card: object, start: int = 0, stop: int | None = None, /) -> int:
         """Return the first place, from 0, of a card or its text.
 
         >>> Pack(7, 2).run("25-60-32").index("60")
         1
         """
-        card = as_member([space_of(self)], value)
-        if card not in self._cards[start:stop]:
-            raise LinmodseqError(f"{card or quoted(value)} is not in {_explain.abridged(self)}")
-        return self._cards.index(card, start, stop)
+        found, places = as_member([space_of(self)], card), range(len(self))[start:stop]
+        if found not in self._cards[start:stop]:
+            raise LinmodseqError(f"{found or quoted(card)} is not in {_explain.abridged(self)}")
+        return self._cards.index(found, places.start)
 
-    def count(self, value: object) -> int:
+    def count(self, card: object, /) -> int:
         """Count a card, or its text, in the run.
 
         >>> Pack(7, 2).run("XX-60-XX").count("XX")
         2
         """
-        return self._cards.count(as_member([space_of(self)], value))
+        return self._cards.count(as_member([space_of(self)], card))
 
     def __eq__(self, other: object) -> bool:
         return self._cards == other._cards if isinstance(other, Run) else NotImplemented

@@ -19,7 +19,7 @@ from linmodseq._limits import MAX_BYTES, check_bytes
 from linmodseq._listing import SequenceListing
 from linmodseq._math import rows as _rows
 from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory, signed_dtype, split_ids
-from linmodseq._math.enumeration import size_of
+from linmodseq._math.spans import size_of
 from linmodseq._notation import ordinal
 from linmodseq._pack import Pack
 from linmodseq._space import Space

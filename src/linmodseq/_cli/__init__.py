@@ -18,6 +18,12 @@ class _Parser(argparse.ArgumentParser):
         raise LinmodseqError(f"{message} (see '{self.prog} --help')")
 
 
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
     parser = _Parser(prog="linmodseq", description="Work with LINMODSEQ playing cards.")
@@ -35,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes again as it exits, which must not meet the closed pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (LinmodseqError, OSError, ImportError) as error:
-        print("linmodseq:", *str(error).splitlines(), file=sys.stderr)
+        print("linmodseq:", *_reason(error).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,11 +6,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from linmodseq._cli.arguments import PACK_HELP
 from linmodseq._combined import parse_pack, parts_of
 from linmodseq._progress import progress
 from linmodseq._text import lines
-
-PACK_HELP = "a pack's name, such as mod-7-mult-2 or mod-5x7"
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:

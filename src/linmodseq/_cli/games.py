@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from linmodseq._cli import rummy, sequence_board, sequencer
+from linmodseq._cli.arguments import number_or_names
 from linmodseq._errors import LinmodseqError
 from linmodseq._limits import integer
 from linmodseq._random import generator
@@ -65,17 +66,7 @@ def _settings(options: Namespace) -> dict[str, Any]:
 
 def _make(options: Namespace) -> Any:
     settings = _settings(options)
-    players = settings.pop("players", "2")
-    return _GAMES[options.game].make(_number(players) or players.split(","), settings)
-
-
-def _number(text: str) -> int | None:
-    try:
-        return integer("a number of players", int(text), 1)
-    except LinmodseqError:
-        raise
-    except ValueError:
-        return None
+    return _GAMES[options.game].make(number_or_names(settings.pop("players", "2")), settings)
 
 
 def _play(options: Namespace) -> None:
@@ -96,8 +87,8 @@ def _play(options: Namespace) -> None:
         if state.game._name != options.game:
             raise LinmodseqError(f"{options.resume} is a game of {state.game._name}; play that")
     seats, asked = len(state.scores), str(options.people or seating.people)
-    people = seats if asked.lower() == "all" else _number(asked)
-    if people is None or people > seats:
+    people = seats if asked.lower() == "all" else number_or_names(asked)
+    if isinstance(people, list) or not 1 <= people <= seats:
         raise LinmodseqError(f"--people must be 1 to {seats}, or all, not {asked!r}")
     seating, path = Seating(people, options.bot or seating.bot), options.save or options.resume
     Terminal(state, seating, rng, _GAMES[options.game].HOW_TO_MOVE, path).run()

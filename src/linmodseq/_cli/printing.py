@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
 
-from linmodseq._cli.cards import PACK_HELP
+from linmodseq._cli.arguments import PACK_HELP
 from linmodseq._combined import parse_pack
 from linmodseq._errors import LinmodseqError
 

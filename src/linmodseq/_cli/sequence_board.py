@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from linmodseq._cli.arguments import number_or_names
+
 if TYPE_CHECKING:
     from linmodseq.games.sequence_board import SequenceBoard
 
@@ -49,9 +51,6 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
 def _companion(options: Namespace) -> None:
     from linmodseq.games.sequence_board._keyboard import Keyboard, named_game
 
-    try:
-        players = int(options.players)
-    except ValueError:
-        players = options.players.split(",")
+    players = number_or_names(options.players)
     keyboard = Keyboard(named_game(players, options.teams), options.bot, options.seed, HOW_TO_MOVE)
     keyboard.run(options.hand and " ".join(options.hand), options.first)

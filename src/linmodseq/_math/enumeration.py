@@ -12,6 +12,7 @@ from linmodseq._math.factors import to_digits, to_number
 from linmodseq._math.pairs import Box
 from linmodseq._math.planning import choose_split
 from linmodseq._math.ranking import Family, Key
+from linmodseq._math.spans import places_within, shifted, size_of
 from linmodseq._math.threads import run_all
 from linmodseq._math.writers import LapWriter, TableWriter
 
@@ -21,21 +22,6 @@ _LEAST_BOX = 2**10
 _MOST_BOX = 2**28
 _WIDEST_STEP = 50
 _TASK_BYTES = 2**24
-
-
-def size_of(ranks: range) -> int:
-    """Return ``len(ranks)``, which Python itself refuses for a large range."""
-    return ranks.index(ranks[-1]) + 1 if ranks else 0
-
-
-def places_within(ranks: range, low: int, high: int) -> slice:
-    """Return the slice of a range that lies from ``low`` up to ``high``."""
-    near, far = (low, high) if ranks.step > 0 else (high - 1, low - 1)
-    return slice(*(max(-((ranks.start - edge) // ranks.step), 0) for edge in (near, far)))
-
-
-def shifted(ranks: range, by: int) -> range:
-    return range(ranks.start + by, ranks.stop + by, ranks.step)
 
 
 def to_arrays(parts: Sequence[tuple[Family, range]], threads: int = 1) -> list[Ints]:

@@ -1,25 +1,21 @@
-"""What the built-in games share: seats, dealing, and a log from which they can be replayed."""
+"""What the built-in games share: their settings, and a log from which they can be replayed."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from hashlib import sha256
 from typing import Any, ClassVar, Generic, NamedTuple, Self, SupportsIndex, TypeAlias, TypeVar
 
-from linmodseq._errors import LinmodseqError, RuleError, quoted, wrong_type
-from linmodseq._limits import in_order, integer
+from linmodseq._errors import LinmodseqError, RuleError, quoted
 from linmodseq._random import Seed, shuffled
 from linmodseq.games._protocols import M
+from linmodseq.games._seats import PlayersLike, read_players
 
 C = TypeVar("C", bound=Hashable)
 S = TypeVar("S")
 
-PlayersLike: TypeAlias = SupportsIndex | Iterable[str]
 Settings: TypeAlias = dict[str, Any]
-
-_MOST_PLAYERS = 100
 
 
 class Log(NamedTuple, Generic[M]):
@@ -41,69 +37,25 @@ def logged(log: Log[M] | None, move: M, reshuffle: tuple[object, ...] = ()) -> L
     return Log(log.order, (*log.moves, move), reshuffles)
 
 
-def reshuffled(cards: Iterable[C], secret: bytes) -> tuple[C, ...]:
-    """Shuffle by hashing, so that a saved game goes on the same way on any numpy version."""
-    pile = list(cards)
-    salt = secret + " ".join(map(str, pile)).encode()
-    places = sorted(range(len(pile)), key=lambda place: sha256(salt + b" %d" % place).digest())
-    return tuple(pile[place] for place in places)
-
-
-def secret_of(order: Iterable[object]) -> bytes:
-    """Derive the secret for `reshuffled` from a deck's order, which no player knows."""
-    return sha256(" ".join(map(str, order)).encode()).digest()
-
-
-def read_players(players: PlayersLike) -> tuple[str, ...]:
-    """Read a number of players, or their names."""
-    if isinstance(players, SupportsIndex):
-        count = integer("players", players, 1, _MOST_PLAYERS)
-        return tuple(f"Player {seat + 1}" for seat in range(count))
-    names = []
-    for name in in_order("players", players, "a number or a list of names", _MOST_PLAYERS):
-        if not isinstance(name, str):
-            raise wrong_type("a player's name", "text", name)
-        names.append(" ".join(name.split()))
-        if not names[-1] or not names[-1].isprintable():
-            raise LinmodseqError(f"a player's name must be printable text, not {quoted(name)}")
-        if names[-1].casefold() in map(str.casefold, names[:-1]):
-            raise LinmodseqError(f"two players are called {quoted(name)}; give each their own name")
-    integer("the number of players", len(names), 1, _MOST_PLAYERS)
-    return tuple(names)
-
-
-def read_seat(players: Sequence[str], player: SupportsIndex | str | None) -> int | None:
-    """Read the argument of ``view``: a seat, a player's name, or None for the public table."""
-    if player is None:
-        return None
-    if isinstance(player, str):
-        names, name = [each.casefold() for each in players], " ".join(player.split()).casefold()
-        seat = names.index(name) if name in names else -1
-    else:
-        seat = integer("player", player)
-    if not 0 <= seat < len(players):
-        raise LinmodseqError(
-            f"there is no player {quoted(player)}; the players are {', '.join(players)}"
-            + f", in seats 0 to {len(players) - 1}" * (not isinstance(player, str))
-        )
-    return seat
-
-
-def best_seats(scores: Sequence[float]) -> tuple[int, ...]:
-    return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
-
-
 class BuiltInGame(ABC, Generic[C, S]):
     """A game of cards ``C`` and states ``S`` that can be saved. Its settings say all there is."""
 
-    __slots__ = ()
+    __slots__ = ("_players",)
 
     _name: ClassVar[str]
 
+    def __init__(self, players: PlayersLike) -> None:
+        self._players = read_players(players)
+
     @property
-    @abstractmethod
     def players(self) -> tuple[str, ...]:
         """The players' names, by seat."""
+        return self._players
+
+    @property
+    @abstractmethod
+    def hand_size(self) -> int:
+        """The number of cards dealt to each player."""
 
     @abstractmethod
     def _deck(self) -> Sequence[C]:
@@ -177,6 +129,10 @@ class BuiltInState(ABC, Generic[M]):
     def play(self, move: M | str, /) -> Self:
         """Return the state after a move, or its text."""
 
+    @abstractmethod
+    def view(self, player: SupportsIndex | str | None, /) -> Any:
+        """Return what a player knows, by seat or name; None gives the public table."""
+
     @property
     def history(self) -> tuple[M, ...]:
         """The moves so far.
@@ -200,6 +156,13 @@ class BuiltInState(ABC, Generic[M]):
         for move in log.moves[:-1]:
             state = state.play(move)
         return state
+
+    def __repr__(self) -> str:
+        return repr(self.view(None))
+
+    def _repr_html_(self) -> str:
+        html: str = self.view(None)._repr_html_()
+        return html
 
 
 def log_of(state: BuiltInState[M]) -> Log[M]:

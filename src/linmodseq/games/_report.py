@@ -102,7 +102,7 @@ class Report(Generic[M, V]):
         """Plot the win rates and the games' lengths; it needs the extra ``plot``.
 
         >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=5, seed=1)
-        >>> report.plot().savefig(getfixture("tmp_path") / "report.png")
+        >>> report.plot().savefig("report.png")
         """
         return _plot({"": self})
 
@@ -156,7 +156,7 @@ class Comparison(Mapping[str, Report[M, V]]):
         """Plot the variants' win rates and lengths together; it needs the extra ``plot``.
 
         >>> result = games.compare({"A2": games.Rummy(Rules(Pack(5, 2)))}, "greedy", trials=5)
-        >>> result.plot().savefig(getfixture("tmp_path") / "variants.png")
+        >>> result.plot().savefig("variants.png")
         """
         return _plot(self)
 

@@ -31,10 +31,9 @@ def save(state: object, path: str | os.PathLike[str]) -> None:
 
     A failure leaves an existing file whole.
 
-    >>> path = getfixture("tmp_path") / "day3.json"
     >>> state = games.Rummy(Rules(Pack(7, 2))).start().play("draw")
-    >>> games.save(state, path)
-    >>> games.load(path) == state
+    >>> games.save(state, "day3.json")
+    >>> games.load("day3.json") == state
     True
     """
     if not isinstance(state, BuiltInState):
@@ -92,9 +91,8 @@ def load(
     Functions are not stored, so a game that had ``checks=`` or ``scoring=`` needs them given
     again here, under the same keywords.
 
-    >>> path = getfixture("tmp_path") / "day3.json"
-    >>> games.save(games.Rummy(Rules(Pack(7, 2)), players=["Ada", "Bo"]).start(), path)
-    >>> games.load(path).game.players
+    >>> games.save(games.Rummy(Rules(Pack(7, 2)), players=["Ada", "Bo"]).start(), "day3.json")
+    >>> games.load("day3.json").game.players
     ('Ada', 'Bo')
     """
     state: RummyState | SequencerState | SequenceBoardState = read(path, functions)[0]

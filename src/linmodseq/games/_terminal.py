@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from linmodseq._errors import LinmodseqError, RuleError
 from linmodseq.games._bots import find_bot
-from linmodseq.games._built_in import read_players
 from linmodseq.games._saving import Seating, write
+from linmodseq.games._seats import players_argument
 
 _COMMANDS = """\
   moves        list legal moves, numbered; then a number plays one
@@ -71,7 +71,7 @@ class Terminal:
 
     def _ending(self) -> str:
         winners = [self.state.game.players[seat] for seat in self.state.winners]
-        return f"{self.state.view(None)}\nWon by {' and '.join(winners) or 'nobody'}."
+        return f"{self.state}\nWon by {' and '.join(winners) or 'nobody'}."
 
     def _unsigned(self, line: str) -> str:
         """Take off a leading "Name:", which must be that of the player whose turn it is."""
@@ -90,8 +90,8 @@ class Terminal:
             "help": lambda: print(f"{self.how_to_move}\n{_COMMANDS}"),
             "moves": self._list_moves,
             "hint": self._hint,
-            "table": lambda: print(self.state.view(None)),
-            "board": lambda: print(self.state.view(None)),
+            "table": lambda: print(self.state),
+            "board": lambda: print(self.state),
             "hand": lambda: self._show_hand(rest),
             "undo": self._undo,
             "save": lambda: self._save_as(line[len(word) :].strip().strip("\"'")),
@@ -152,7 +152,7 @@ class Terminal:
 
 def usual_seating(players: tuple[str, ...]) -> Seating:
     """Seat a game that was saved from Python; no bot may take the turn of a named player."""
-    return Seating(1 if players == read_players(len(players)) else len(players), "greedy")
+    return Seating(1 if isinstance(players_argument(players), int) else len(players), "greedy")
 
 
 def refuse_to_overwrite(path: Path) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from linmodseq._card import Card, sort_key
@@ -22,6 +22,9 @@ MAX_HAND = 200
 _SHARED_FACES = 512
 
 Path = tuple[int, ...]
+# A path and its prefix; then, before its last card: the faces left in the hand, the number of
+# wild cards, whether the latest was wild, and whether two natural cards lie side by side.
+_Branch = tuple[Path, Prefix, int, int, bool, bool]
 
 
 class Budget:
@@ -84,25 +87,10 @@ class Finder:
         held = dict.fromkeys(hand, 1)
         if len(held) < len(hand):
             held = Counter(hand)
-        everything, backwards = sum([1 << face for face in held]), [*held][::-1]
-        needed = rules.period_needed(())
         seen: set[object] = set()
 
-        for first in held:
-            opening, cost = faces.empty[first], faces.cost
-            left = everything ^ (held[first] == 1) << first
-            is_wild = wild >> first & 1 == 1
-            options = opening.followers & left & (~wild if is_wild and apart else -1)
-            # Most pairs lead nowhere, and are dropped here at little cost.
-            stack: list[tuple[Path, Prefix, int, int, bool, bool]] = [
-                ((first, second), opening[second], left, is_wild, is_wild, False)
-                for second in backwards
-                if options >> second & 1 and (opening[second].followers & left or shortest == 2)
-            ]
-            if faces.cost != cost:
-                budget.spend(2 * (faces.cost - cost))
-            if stack and rules.min_period == "full":
-                needed = rules.period_needed(faces.cards[first].moduli)
+        for first, stack in self._openings(held, budget):
+            needed = rules.period_needed(faces.cards[first].moduli)
             while stack:
                 path, prefix, left, wilds, was_wild, paired = stack.pop()
                 face, length = path[-1], len(path)
@@ -140,6 +128,30 @@ class Finder:
                         stack.append(((*path, face), following, left, wilds, is_wild, paired))
                 if faces.cost != cost or budget.steps < 0:
                     budget.spend(2 * (faces.cost - cost))
+
+    def _openings(
+        self, held: Mapping[int, int], budget: Budget
+    ) -> Iterator[tuple[int, list[_Branch]]]:
+        """Yield each first card with its pairs, the last first. Most lead nowhere, and are left."""
+        rules, faces = self.referee, self.faces
+        everything, backwards = sum([1 << face for face in held]), [*held][::-1]
+        pairs_will_do = rules.min_length == 2
+        for first in held:
+            opening, cost = faces.empty[first], faces.cost
+            left = everything ^ (held[first] == 1) << first
+            is_wild = faces.wild >> first & 1 == 1
+            options = opening.followers & left
+            if is_wild and not rules.adjacent_wilds:
+                options &= ~faces.wild
+            branches: list[_Branch] = [
+                ((first, second), opening[second], left, is_wild, is_wild, False)
+                for second in backwards
+                if options >> second & 1 and (opening[second].followers & left or pairs_will_do)
+            ]
+            if faces.cost != cost:
+                budget.spend(2 * (faces.cost - cost))
+            if branches:
+                yield first, branches
 
     def _checked(self, path: Path, is_lap: bool, budget: Budget) -> Iterator[Path]:
         """A check may care how the cards lie, so try each way that they can."""

@@ -42,10 +42,7 @@ def images(
 
     The shops' sizes are second-hand: check them against the shop's template before you order.
 
-    >>> from tempfile import TemporaryDirectory
-    >>> from linmodseq import printing
-    >>> with TemporaryDirectory() as folder:
-    ...     [path.name for path in printing.images(Pack(2, 2), folder, backs=True)]
+    >>> [path.name for path in printing.images(Pack(2, 2), "cards", backs=True)]
     ['1-00.png', '2-01.png', '3-10.png', '4-11.png', 'back.png']
 
     Args:

@@ -30,10 +30,7 @@ def pdf(
 ) -> Path:
     """Write every card at true size, with crop marks, and return the file's path.
 
-    >>> from tempfile import TemporaryDirectory
-    >>> from linmodseq import printing
-    >>> with TemporaryDirectory() as folder:
-    ...     printing.pdf(Pack(7, 2), f"{folder}/pack.pdf", paper="letter", backs=True).name
+    >>> printing.pdf(Pack(7, 2), "pack.pdf", paper="letter", backs=True).name
     'pack.pdf'
 
     Args:

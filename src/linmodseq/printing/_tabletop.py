@@ -23,10 +23,7 @@ _HIDDEN = Label(("?",))
 class TabletopSheet:
     """What to enter in Tabletop Simulator's Custom Deck dialog; `tabletop` makes these.
 
-    >>> from tempfile import TemporaryDirectory
-    >>> from linmodseq import printing
-    >>> with TemporaryDirectory() as folder:
-    ...     [sheet] = printing.tabletop(Pack(2, 2), folder)
+    >>> [sheet] = printing.tabletop(Pack(2, 2), "cards")
     >>> print(sheet)
     Face: ...sheet-1-3x2-4-cards.png, Back: ...back.png, Width: 3, Height: 2, Number: 4
     """
@@ -54,10 +51,7 @@ def tabletop(pack: Pack | CombinedPack, folder: str | os.PathLike[str]) -> list[
 
     A sheet holds up to 69 cards, as its last cell is the face that other players see.
 
-    >>> from tempfile import TemporaryDirectory
-    >>> from linmodseq import printing
-    >>> with TemporaryDirectory() as folder:
-    ...     [sheet] = printing.tabletop(Pack(3, 2), folder)
+    >>> [sheet] = printing.tabletop(Pack(3, 2), "cards")
     >>> sheet.width, sheet.height, sheet.number
     (5, 2, 9)
 

@@ -18,15 +18,10 @@ from linmodseq._errors import (
 from linmodseq._hand import Hand
 from linmodseq._limits import integer
 from linmodseq._rules import Rules, referee_of
-from linmodseq.games._built_in import (
-    BuiltInGame,
-    Log,
-    PlayersLike,
-    Settings,
-    read_players,
-    secret_of,
-)
+from linmodseq.games._built_in import BuiltInGame, Log, Settings
+from linmodseq.games._dealing import dealt, secret_of
 from linmodseq.games._protocols import Bot
+from linmodseq.games._seats import PlayersLike, players_argument
 from linmodseq.games.rummy._greedy import greedy
 from linmodseq.games.rummy._moves import RummyMove
 from linmodseq.games.rummy._position import Position, Public
@@ -55,7 +50,7 @@ class Rummy(BuiltInGame[Card, RummyState]):
         reshuffles: how many times an empty stock is made again from the discards.
     """
 
-    __slots__ = ("_hand_size", "_players", "_reshuffles", "_scoring", "_table")
+    __slots__ = ("_hand_size", "_reshuffles", "_scoring", "_table")
     _name = "rummy"
 
     def __init__(
@@ -68,7 +63,7 @@ class Rummy(BuiltInGame[Card, RummyState]):
         reshuffles: SupportsIndex = 1,
     ) -> None:
         pack = referee_of(rules).pack
-        self._players = read_players(players)
+        super().__init__(players)
         self._hand_size = integer("hand_size", hand_size, 1, _LARGEST_HAND)
         self._reshuffles = integer("reshuffles", reshuffles, 0, 100)
         if not (scoring is None or callable(scoring)):
@@ -89,10 +84,6 @@ class Rummy(BuiltInGame[Card, RummyState]):
         return self._table.rules
 
     @property
-    def players(self) -> tuple[str, ...]:
-        return self._players
-
-    @property
     def hand_size(self) -> int:
         return self._hand_size
 
@@ -106,6 +97,7 @@ class Rummy(BuiltInGame[Card, RummyState]):
 
     @property
     def bots(self) -> Mapping[str, Bot[RummyView, RummyMove]]:
+        """The bot ``"greedy"``."""
         return {"greedy": greedy}
 
     def _deck(self) -> Sequence[Card]:
@@ -115,9 +107,9 @@ class Rummy(BuiltInGame[Card, RummyState]):
         return read_cards(self.rules.pack._spaces, order)
 
     def _deal(self, order: tuple[Card, ...]) -> RummyState:
-        faces, size, seats = self._table.finder.numbered(order), self._hand_size, len(self._players)
-        hands = tuple(tuple(sorted(faces[at * size : (at + 1) * size])) for at in range(seats))
-        discard, *stock = faces[seats * size :]
+        faces, seats = self._table.finder.numbered(order), len(self._players)
+        piles, (discard, *stock) = dealt(faces, [self._hand_size] * seats)
+        hands = tuple(tuple(sorted(pile)) for pile in piles)
         nothing = ((),) * seats
         public = Public(0, False, None, (), (discard,), nothing, nothing, self._reshuffles, 0, None)
         return RummyState(self, Position(public, hands, tuple(stock), secret_of(faces)), Log(order))
@@ -150,6 +142,6 @@ class Rummy(BuiltInGame[Card, RummyState]):
     def __repr__(self) -> str:
         scoring = f", scoring={function_name(self._scoring)}" if self._scoring else ""
         return (
-            f"Rummy({self.rules!r}, {list(self._players)}, hand_size={self._hand_size}{scoring}, "
-            f"reshuffles={self._reshuffles})"
+            f"Rummy({self.rules!r}, {players_argument(self._players)}, "
+            f"hand_size={self._hand_size}{scoring}, reshuffles={self._reshuffles})"
         )

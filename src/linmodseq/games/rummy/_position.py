@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
 from linmodseq._errors import RuleError, counted
-from linmodseq.games._built_in import reshuffled
+from linmodseq.games._dealing import reshuffled
 from linmodseq.games.rummy._moves import DRAW, TAKE, RummyMove
 from linmodseq.games.rummy._table import Laid, Table, Where
 
@@ -40,16 +40,16 @@ class Position(NamedTuple):
     secret: bytes
 
 
-def legal_moves(table: Table, public: Public, hand: Pile) -> list[RummyMove]:
+def legal_moves(table: Table, public: Public, hand: Pile) -> tuple[RummyMove, ...]:
     if public.ending:
-        return []
+        return ()
     if not public.has_drawn:
-        return [DRAW, TAKE]
-    discards = [table.discards[face] for face in discardable(public, hand)]
-    lays = table.lays(hand) if len(hand) >= table.finder.referee.min_length else []
-    return (
-        [*lays, *table.changes(hand, public.melds), *discards] if public.melds else lays + discards
-    )
+        return DRAW, TAKE
+    moves = table.lays(hand) if len(hand) >= table.finder.referee.min_length else []
+    if public.melds:
+        moves += table.changes(hand, public.melds)
+    moves += [table.discards[face] for face in discardable(public, hand)]
+    return tuple(moves)
 
 
 def discardable(public: Public, hand: Pile) -> list[int]:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
-from itertools import chain, islice
+from itertools import chain
+from operator import sub
 from typing import TYPE_CHECKING, SupportsIndex
 
 from linmodseq._card import Card
@@ -15,7 +16,9 @@ from linmodseq._hand import Hand
 from linmodseq._limits import integer
 from linmodseq._meld import Meld
 from linmodseq._random import Seed, shuffled
-from linmodseq.games._built_in import BuiltInState, Log, best_seats, logged, read_seat, secret_of
+from linmodseq.games._built_in import BuiltInState, Log, logged
+from linmodseq.games._dealing import dealt, secret_of
+from linmodseq.games._seats import best_seats, read_seat
 from linmodseq.games.rummy._moves import RummyMove, read_move
 from linmodseq.games.rummy._position import Pile, Position, Public, after, legal_moves
 
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
     from linmodseq.games.rummy._game import Rummy
 
 _ENDINGS = {
-    "out": "A player has gone out.",
+    "out": "{} has gone out.",
     "stock": "The stock has run out.",
     "stall": "The game has stalled.",
 }
@@ -31,7 +34,7 @@ _ENDINGS = {
 
 @dataclass(frozen=True, slots=True, repr=False)
 class RummyState(BuiltInState[RummyMove]):
-    """A `~linmodseq.games.State` of rummy. It shows itself as the public table.
+    """A `~linmodseq.games.State` of rummy. It prints as the public table, and any final scores.
 
     >>> state = games.Rummy(Rules(Pack(7, 2))).start(order=Pack(7, 2))
     >>> print(state.play("draw").play("lay 00-01-02").play("discard 21"))
@@ -47,18 +50,22 @@ class RummyState(BuiltInState[RummyMove]):
 
     @property
     def player(self) -> int:
+        """The seat whose turn it is."""
         return self._position.public.player
 
     @property
     def is_over(self) -> bool:
+        """Whether a player has gone out, the stock has run out, or the game has stalled."""
         return self._position.public.ending is not None
 
     @property
     def is_stalled(self) -> bool:
+        """Whether ten rounds went by with no card drawn from the stock or laid."""
         return self._position.public.ending == "stall"
 
     @property
     def scores(self) -> tuple[int, ...]:
+        """Each seat's score, which is 0 until the game is over."""
         game, (public, hands, *_) = self.game, self._position
         if not public.ending or not game.scoring:
             return tuple([-len(hand) if public.ending else 0 for hand in hands])
@@ -69,17 +76,29 @@ class RummyState(BuiltInState[RummyMove]):
 
     @property
     def winners(self) -> tuple[int, ...]:
+        """The seats with the highest score, once the game is over."""
         ending = self._position.public.ending
         has_rivals = len(self._position.hands) > 1
         return (
             best_seats(self.scores) if ending == "out" or (ending == "stock" and has_rivals) else ()
         )
 
-    def moves(self) -> list[RummyMove]:
+    def moves(self) -> tuple[RummyMove, ...]:
+        """List each meld in one order, each change by one card, and each discard.
+
+        >>> print(*games.Rummy(Rules(Pack(7, 2))).start().moves())
+        draw take
+        """
         public, hands, _, _ = self._position
         return legal_moves(self.game._table, public, hands[public.player])
 
     def play(self, move: RummyMove | str, /) -> RummyState:
+        """Return the state after a move, or its text.
+
+        >>> games.Rummy(Rules(Pack(7, 2))).start().play("discard 26")
+        Traceback (most recent call last):
+        linmodseq.RuleError: a turn begins with draw or take
+        """
         game, old = self.game, self._position
         if isinstance(move, str):
             move = read_move(game.rules.pack, move)
@@ -92,20 +111,37 @@ class RummyState(BuiltInState[RummyMove]):
         )
 
     def view(self, player: SupportsIndex | str | None, /) -> RummyView:
+        """Return what a player knows, by seat or name; None gives the public table.
+
+        >>> len(games.Rummy(Rules(Pack(7, 2)), ["Ada", "Bo"]).start().view("Bo").hand)
+        7
+        """
         seat, (public, hands, _, _) = read_seat(self.game.players, player), self._position
         return RummyView(
             self.game, seat, tuple(map(len, hands)), public, () if seat is None else hands[seat]
         )
 
     def cards(self) -> tuple[Card, ...]:
+        """List every card, wherever it is.
+
+        >>> len(games.Rummy(Rules(Pack(7, 2))).start().cards())
+        49
+        """
         public, hands, stock, _ = self._position
         return _cards(self.game, chain(*hands, stock, _face_up(public)))
 
+    def _score_line(self) -> str:
+        """No view can give the final scores, as they may depend on hidden cards."""
+        pairs = zip(self.game.players, self.scores, strict=True)
+        return f"Scores: {', '.join(f'{name} {score}' for name, score in pairs)}."
+
     def __repr__(self) -> str:
-        return repr(self.view(None))
+        table = repr(self.view(None))
+        return f"{table}\n{self._score_line()}" if self.is_over else table
 
     def _repr_html_(self) -> str:
-        return self.view(None)._repr_html_()
+        table = self.view(None)._repr_html_()
+        return f"{table}<div>{escape(self._score_line())}</div>" if self.is_over else table
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -117,15 +153,9 @@ class RummyView:
     10 11 12 13 14 15 16 | 20 | () | (7, 7) | 34
 
     Attributes:
-        game: the game.
-        seat: whose view it is, or None for the public table.
-        player: the seat whose turn it is.
-        hand_sizes: how many cards each seat holds.
-        hand: this seat's cards.
         melds: the melds on the table.
         discards: the discard pile, with its top card last.
         known: for each seat, the cards that it was seen to pick up and has not played since.
-        stock_size: how many cards are left to draw.
     """
 
     game: Rummy
@@ -158,22 +188,30 @@ class RummyView:
     def stock_size(self) -> int:
         return len(self.game._table.deck) - sum(self.hand_sizes) - len(_face_up(self._public))
 
-    def moves(self) -> list[RummyMove]:
+    def moves(self) -> tuple[RummyMove, ...]:
+        """List the state's moves, or none if it is not this player's turn.
+
+        >>> games.Rummy(Rules(Pack(7, 2))).start().view(1).moves()
+        ()
+        """
         if self.seat != self._public.player:
-            return []
+            return ()
         return legal_moves(self.game._table, self._public, self._hand)
 
     def sample(self, seed: Seed = None) -> RummyState:
+        """Make up a state that fits this view, by dealing the unseen cards at random.
+
+        >>> view = games.Rummy(Rules(Pack(7, 2))).start().view(0)
+        >>> view.sample(seed=1).view(0) == view
+        True
+        """
         public = self._public
         sure = [self._hand if seat == self.seat else pile for seat, pile in enumerate(public.known)]
         unseen = Counter(self.game._table.deck) - Counter(chain(*sure, _face_up(public)))
         order = shuffled(list(unseen.elements()), seed)
-        cards = iter(order)
-        hands = tuple(
-            tuple(sorted([*pile, *islice(cards, size - len(pile))]))
-            for pile, size in zip(sure, self.hand_sizes, strict=True)
-        )
-        return RummyState(self.game, Position(public, hands, tuple(cards), secret_of(order)), None)
+        guessed, stock = dealt(order, map(sub, self.hand_sizes, map(len, sure)))
+        hands = tuple(tuple(sorted(one + other)) for one, other in zip(sure, guessed, strict=True))
+        return RummyState(self.game, Position(public, hands, stock, secret_of(order)), None)
 
     def _parts(self) -> list[tuple[str, Meld | Hand | tuple[Card, ...] | None]]:
         """List each line's words, and the cards that follow them."""
@@ -189,7 +227,7 @@ class RummyView:
             *((f"Meld {number}:", meld) for number, meld in enumerate(self.melds, 1)),
             *([("Discards, the top last:", self.discards)] if public.discards else []),
             *([] if self.seat is None else [(f"{names[self.seat]} holds:", self.hand)]),
-            (_ENDINGS[public.ending] if public.ending else turn, None),
+            (_ENDINGS[public.ending].format(names[public.player]) if public.ending else turn, None),
         ]
 
     def __repr__(self) -> str:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, SupportsIndex
 from linmodseq._errors import RuleError, counted, wrong_type
 from linmodseq._random import Seed, generator
 from linmodseq.games._bots import find_bot
-from linmodseq.games._built_in import read_seat
 from linmodseq.games._protocols import Bot
+from linmodseq.games._seats import read_seat
 from linmodseq.games.sequence_board._board import DECK
 from linmodseq.games.sequence_board._minimal import grid
 from linmodseq.games.sequence_board._move import SequenceBoardMove
@@ -195,6 +195,5 @@ def start_companion(
     [(card, copies)] = Counter(cards).most_common(1)
     if copies > 2:
         raise RuleError(f"the hand has {card} {copies} times, but two decks have two")
-    return Companion(
-        SequenceBoardView(game, 0, cards, Table.empty(len(game.players), game.teams, seat))
-    )
+    table = Table.empty(len(game.players), len(game.teams), seat)
+    return Companion(SequenceBoardView(game, table, 0, cards))

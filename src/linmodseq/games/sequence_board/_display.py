@@ -16,7 +16,7 @@ from linmodseq.games.sequence_board._board import (
 )
 from linmodseq.games.sequence_board._table import Table
 
-_MARKS = "XOV"
+MARKS = "XOV"
 _COLOURS = ("#1d5fc4", "#1b7a3d", "#b3401a")
 _SUITS = {"s": "&spades;", "h": "&hearts;", "d": "&diams;", "c": "&clubs;"}
 _CELL = "width:46px;height:34px;padding:0;text-align:center;vertical-align:middle;line-height:1;"
@@ -37,9 +37,9 @@ def as_text(table: Table, players: Sequence[str], seat: int | None, hand: Sequen
         side = _owner(table, square)
         if side is None:
             return LABEL[square] + "*" * bool(square & held)
-        return f"[{_MARKS[side]}]" if square & table.locked(side) else f"({_MARKS[side]})"
+        return f"[{MARKS[side]}]" if square & table.locked(side) else f"({MARKS[side]})"
 
-    sides = [f"({_MARKS[side]}) {text}" for side, text in enumerate(_standings(table, players))]
+    sides = [f"({MARKS[side]}) {text}" for side, text in enumerate(_standings(table, players))]
     board = ruled(map(cell, row) for row in ROWS)
     return "\n".join([board, *sides, *_notes(table, players, seat, hand)])
 
@@ -91,7 +91,7 @@ def _chip(side: int, is_locked: bool = False) -> str:
     shape = "3px;box-shadow:0 0 0 3px #111" if is_locked else "50%"
     return (
         '<span style="display:inline-block;width:24px;line-height:24px;text-align:center;'
-        f'color:#fff;background:{_COLOURS[side]};border-radius:{shape}">{_MARKS[side]}</span>'
+        f'color:#fff;background:{_COLOURS[side]};border-radius:{shape}">{MARKS[side]}</span>'
     )
 
 
@@ -110,7 +110,7 @@ def _notes(
     elif table.winner is None:
         notes = ["The game is drawn."]
     else:
-        notes = [f"The game is over: {_MARKS[table.winner]} has won."]
+        notes = [f"The game is over: {MARKS[table.winner]} has won."]
     if seat is not None:
         dead = table._replace(has_exchanged=False).dead(hand)
         cards = " ".join(f"{card} (dead)" if card in dead else card for card in hand)

@@ -7,23 +7,19 @@ from typing import Any, Self, SupportsIndex
 
 from linmodseq._errors import LinmodseqError
 from linmodseq._limits import integer
-from linmodseq.games._built_in import (
-    BuiltInGame,
-    Log,
-    PlayersLike,
-    Settings,
-    read_players,
-    secret_of,
-)
+from linmodseq.games._built_in import BuiltInGame, Log, Settings
+from linmodseq.games._dealing import dealt, secret_of
 from linmodseq.games._protocols import Bot
+from linmodseq.games._seats import PlayersLike, players_argument
 from linmodseq.games.sequence_board._board import CARD_ON, COORDINATE, CORNERS, DECK
 from linmodseq.games.sequence_board._companion import Companion, start_companion
+from linmodseq.games.sequence_board._display import MARKS
 from linmodseq.games.sequence_board._greedy import greedy
 from linmodseq.games.sequence_board._minimal import MinimalBot
 from linmodseq.games.sequence_board._move import SequenceBoardMove
 from linmodseq.games.sequence_board._reading import read_cards
 from linmodseq.games.sequence_board._search import SEARCH
-from linmodseq.games.sequence_board._state import SequenceBoardState, SequenceBoardView, dealt
+from linmodseq.games.sequence_board._state import SequenceBoardState, SequenceBoardView, as_hand
 from linmodseq.games.sequence_board._table import Table
 
 _HAND_SIZES = {2: 7, 3: 6, 4: 6, 6: 5, 8: 4, 9: 4, 10: 3, 12: 3}
@@ -33,20 +29,20 @@ class SequenceBoard(BuiltInGame[str, SequenceBoardState]):
     """Sequence, the board game: cover squares with chips to make lines of five.
 
     >>> game = games.SequenceBoard(6, teams=3)
-    >>> game.sides, game.hand_size
-    ((0, 1, 2, 0, 1, 2), 5)
+    >>> game.teams, game.sides, game.hand_size
+    (('X', 'O', 'V'), (0, 1, 2, 0, 1, 2), 5)
 
     Args:
         players: 2, 3, 4, 6, 8, 9, 10 or 12, or that many names.
         teams: 2 or 3 equal sides, in alternating seats; by default 2, or 3 for 3 or 9 players.
     """
 
-    __slots__ = ("_players", "_teams")
+    __slots__ = ("_teams",)
 
     _name = "sequence"
 
     def __init__(self, players: PlayersLike = 2, *, teams: SupportsIndex | None = None) -> None:
-        self._players = read_players(players)
+        super().__init__(players)
         seats = len(self._players)
         if seats not in _HAND_SIZES:
             raise LinmodseqError(
@@ -58,18 +54,13 @@ class SequenceBoard(BuiltInGame[str, SequenceBoardState]):
             raise LinmodseqError(f"{seats} players cannot make {self._teams} equal teams")
 
     @property
-    def players(self) -> tuple[str, ...]:
-        """The players' names, by seat."""
-        return self._players
-
-    @property
-    def teams(self) -> int:
-        """The number of sides."""
-        return self._teams
+    def teams(self) -> tuple[str, ...]:
+        """The teams' names, which are the marks of their chips."""
+        return tuple(MARKS[: self._teams])
 
     @property
     def sides(self) -> tuple[int, ...]:
-        """Each seat's side, from 0."""
+        """Each seat's team, by its place in `teams`."""
         return tuple(seat % self._teams for seat in range(len(self._players)))
 
     @property
@@ -101,9 +92,7 @@ class SequenceBoard(BuiltInGame[str, SequenceBoardState]):
         return start_companion(self, hand, first)
 
     def __repr__(self) -> str:
-        seats = len(self._players)
-        players = seats if self._players == read_players(seats) else list(self._players)
-        return f"SequenceBoard({players}, teams={self._teams})"
+        return f"SequenceBoard({players_argument(self._players)}, teams={self._teams})"
 
     def _deck(self) -> Sequence[str]:
         return DECK
@@ -113,9 +102,9 @@ class SequenceBoard(BuiltInGame[str, SequenceBoardState]):
 
     def _deal(self, order: tuple[str, ...]) -> SequenceBoardState:
         seats = len(self._players)
-        hands, stock = dealt(order, seats, self.hand_size)
-        table = Table.empty(seats, self._teams)
-        return SequenceBoardState(self, table, tuple(hands), stock, secret_of(order), Log(order))
+        hands, stock = dealt(order, [self.hand_size] * seats)
+        table, held = Table.empty(seats, self._teams), tuple(map(as_hand, hands))
+        return SequenceBoardState(self, table, held, stock, secret_of(order), Log(order))
 
     def _settings(self) -> Settings:
         return {"players": list(self._players), "teams": self._teams}

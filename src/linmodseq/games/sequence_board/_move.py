@@ -24,10 +24,9 @@ from linmodseq.games.sequence_board._board import (
 class SequenceBoardMove:
     """A card played on a square. With no square the card is exchanged; with no card, it is a pass.
 
-    >>> from linmodseq.games.sequence_board import SequenceBoardMove
-    >>> moves = [SequenceBoardMove("Ks", "b4"), SequenceBoardMove("Jh", "b4")]
-    >>> print(*moves, SequenceBoardMove("Ks"), sep=", ")
-    Ks1, Jh removes Ks1, exchange Ks
+    >>> move = games.SequenceBoard().companion(hand="Ks 2h 3h 7c 9d Qd Jc").suggest()
+    >>> print(move, move.card, move.square)
+    3h1 3h f6
 
     Attributes:
         card: such as ``"Ks"`` or ``"10d"``.

@@ -56,7 +56,7 @@ def shortlist(view: SequenceBoardView) -> list[SequenceBoardMove]:
 
 
 def chance_of_winning(state: SequenceBoardState, seat: int) -> float:
-    table, sides = state._table, state.game.teams
+    table, sides = state._table, len(state._table.chips)
     if table.is_over:
         return float(seat in table.winners) if table.winners else 1 / sides
     next_seats = [(table.player + ahead) % table.seats for ahead in range(sides)]

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, SupportsIndex
 
 from linmodseq._errors import RuleError
 from linmodseq._random import Seed, generator, shuffled
-from linmodseq.games._built_in import BuiltInState, Log, logged, read_seat, reshuffled
+from linmodseq.games._built_in import BuiltInState, Log, logged
+from linmodseq.games._dealing import dealt, reshuffled
+from linmodseq.games._seats import read_seat
 from linmodseq.games.sequence_board._board import (
     COORDINATE,
     DECK,
@@ -38,14 +40,24 @@ def without(cards: Cards, card: str) -> Cards:
     return cards[:place] + cards[place + 1 :]
 
 
-def dealt(cards: Sequence[str], hands: int, size: int) -> tuple[list[Cards], Cards]:
-    """Deal whole hands from the front; give them and the stock."""
-    found = [as_hand(cards[hand * size : (hand + 1) * size]) for hand in range(hands)]
-    return found, tuple(cards[hands * size :])
+@dataclass(frozen=True, repr=False)
+class _Public:
+    game: SequenceBoard
+    _table: Table
+
+    @property
+    def player(self) -> int:
+        """The seat whose turn it is."""
+        return self._table.player
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The number of lines that each seat's side has finished."""
+        return self._table.scores
 
 
 @dataclass(frozen=True, repr=False)
-class SequenceBoardState(BuiltInState[SequenceBoardMove]):
+class SequenceBoardState(_Public, BuiltInState[SequenceBoardMove]):
     """A whole position, from `SequenceBoard.start`. It prints as the public table.
 
     >>> state = games.SequenceBoard().start(seed=1)
@@ -54,17 +66,10 @@ class SequenceBoardState(BuiltInState[SequenceBoardMove]):
     (1, (0, 0), False)
     """
 
-    game: SequenceBoard
-    _table: Table
     _hands: tuple[Cards, ...]
     _stock: Cards
     _secret: bytes
     _log: Log[SequenceBoardMove] | None
-
-    @property
-    def player(self) -> int:
-        """The seat whose turn it is."""
-        return self._table.player
 
     @property
     def is_over(self) -> bool:
@@ -75,11 +80,6 @@ class SequenceBoardState(BuiltInState[SequenceBoardMove]):
     def is_stalled(self) -> bool:
         """Whether the game is drawn."""
         return self.is_over and not self.winners
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        """The number of lines that each seat's side has finished."""
-        return self._table.scores
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -120,7 +120,7 @@ class SequenceBoardState(BuiltInState[SequenceBoardMove]):
         """
         seat = read_seat(self.game.players, player)
         return SequenceBoardView(
-            self.game, seat, () if seat is None else self._hands[seat], self._table
+            self.game, self._table, seat, () if seat is None else self._hands[seat]
         )
 
     def cards(self) -> Cards:
@@ -131,36 +131,29 @@ class SequenceBoardState(BuiltInState[SequenceBoardMove]):
         """
         return (*chain(*self._hands), *self._stock, *self._table.discards)
 
-    def __repr__(self) -> str:
-        return repr(self.view(None))
-
-    def _repr_html_(self) -> str:
-        return self.view(None)._repr_html_()
-
 
 @dataclass(frozen=True, repr=False)
-class SequenceBoardView:
+class SequenceBoardView(_Public):
     """What one player may know, and all that a bot is given. It prints as the board and the hand.
 
     >>> view = games.SequenceBoard().companion(hand="Ks Ks 2h 3h 4h 5h 6h").play("Ks1").view
     >>> view.chips, view.lines, view.discards
     ({'b4': 0}, ((), ()), ('Ks',))
-
-    Attributes:
-        game: the game.
-        seat: whose view it is; None for the public table.
-        hand: that player's cards, by suit and rank.
     """
 
-    game: SequenceBoard
     seat: int | None
     hand: Cards
-    _table: Table
 
     @property
-    def player(self) -> int:
-        """The seat whose turn it is."""
-        return self._table.player
+    def hand_sizes(self) -> tuple[int, ...]:
+        """How many cards each seat holds."""
+        seats, full = range(self._table.seats), self.game.hand_size
+        return tuple(len(self.hand) if seat == self.seat else full for seat in seats)
+
+    @property
+    def stock_size(self) -> int:
+        """How many cards are left to draw."""
+        return len(DECK) - sum(self.hand_sizes) - len(self.discards)
 
     @property
     def chips(self) -> dict[str, int]:
@@ -198,10 +191,11 @@ class SequenceBoardView:
         for card in self.hand + self.discards:
             unseen.remove(card)
         others = self._table.seats - (self.seat is not None)
-        hands, stock = dealt(shuffled(unseen, rng), others, self.game.hand_size)
+        hands, stock = dealt(shuffled(unseen, rng), [self.game.hand_size] * others)
         if self.seat is not None:
             hands.insert(self.seat, self.hand)
-        return SequenceBoardState(self.game, self._table, tuple(hands), stock, rng.bytes(8), None)
+        held = tuple(map(as_hand, hands))
+        return SequenceBoardState(self.game, self._table, held, stock, rng.bytes(8), None)
 
     def __repr__(self) -> str:
         return as_text(self._table, self.game.players, self.seat, self.hand)

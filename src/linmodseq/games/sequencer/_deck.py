@@ -30,6 +30,10 @@ OUR_DECK = (
 _HANDS = 2**16
 
 
+def as_hand(cards: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted(cards))
+
+
 def read_cards(name: str, cards: CardsLike) -> tuple[int, ...]:
     numbers: list[SupportsIndex] = []
     given = [cards] if isinstance(cards, str) else cards

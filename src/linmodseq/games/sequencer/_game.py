@@ -9,18 +9,12 @@ from typing import Any, Self, SupportsIndex, TypeAlias
 
 from linmodseq._errors import LinmodseqError, counted, quoted, wrong_type
 from linmodseq._limits import in_order, integer
-from linmodseq.games._built_in import (
-    BuiltInGame,
-    Log,
-    PlayersLike,
-    Settings,
-    read_players,
-    read_seat,
-)
+from linmodseq.games._built_in import BuiltInGame, Log, Settings
+from linmodseq.games._dealing import dealt
 from linmodseq.games._protocols import Bot
+from linmodseq.games._seats import PlayersLike, players_argument, read_players, read_seat
 from linmodseq.games.sequencer._bots import BOTS
-from linmodseq.games.sequencer._deck import HAND_SIZE, OUR_DECK, CardsLike, read_cards
-from linmodseq.games.sequencer._display import Seating
+from linmodseq.games.sequencer._deck import HAND_SIZE, OUR_DECK, CardsLike, as_hand, read_cards
 from linmodseq.games.sequencer._moves import SequencerMove
 from linmodseq.games.sequencer._rulebook import FEWEST_MEMBERS, SequencerRule, rulebook
 from linmodseq.games.sequencer._state import SequencerState, SequencerView
@@ -33,6 +27,8 @@ _MAX_SHARE = 0.9
 
 class Sequencer(BuiltInGame[int, SequencerState]):
     """Plotinus's game of collecting, and stealing, numbers that have something in common.
+
+    Each argument is also a read-only attribute.
 
     >>> game = games.Sequencer(["Ada", "Bo"], deck="1-40")
     >>> print(game.start(order=game.deck).play("I'm playing 2, 3, 5 and 7 for primes."))
@@ -52,7 +48,7 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         max_share: a rule that matches more than this share of the deck's values is trivial.
     """
 
-    __slots__ = ("_book", "_seating")
+    __slots__ = ("_book", "_sides", "_teams")
 
     _name = "sequencer"
 
@@ -64,7 +60,8 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         deck: CardsLike | None = None,
         max_share: float = _MAX_SHARE,
     ) -> None:
-        self._seating = _seated(read_players(players), teams)
+        super().__init__(players)
+        self._teams, self._sides = _read_teams(self._players, teams)
         cards = tuple(sorted(OUR_DECK if deck is None else read_cards("deck", deck)))
         if isinstance(max_share, bool) or not isinstance(max_share, Real | float):
             raise wrong_type("max_share", "a number", max_share)
@@ -85,19 +82,19 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         self._book = rulebook(cards, float(max_share))
 
     @property
-    def players(self) -> tuple[str, ...]:
-        """The players' names, by seat."""
-        return self._seating.players
+    def hand_size(self) -> int:
+        """The number of cards in a full hand."""
+        return HAND_SIZE
 
     @property
     def teams(self) -> tuple[str, ...]:
         """The teams' names, if there are teams."""
-        return self._seating.teams
+        return self._teams
 
     @property
     def sides(self) -> tuple[int, ...]:
         """Each seat's team, by its place in `teams`; with no teams, the seat itself."""
-        return self._seating.sides
+        return self._sides
 
     @property
     def deck(self) -> tuple[int, ...]:
@@ -143,12 +140,10 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         return read_cards("order", order)
 
     def _deal(self, order: tuple[int, ...]) -> SequencerState:
-        dealt = HAND_SIZE * len(self.players)
-        hands = tuple(
-            tuple(sorted(order[at : at + HAND_SIZE])) for at in range(0, dealt, HAND_SIZE)
-        )
-        table = Table((), (HAND_SIZE,) * len(hands), len(order) - dealt, player=0, passes=0)
-        return SequencerState(self, table, hands, order[dealt:], Log(order))
+        sizes = (HAND_SIZE,) * len(self.players)
+        hands, stock = dealt(order, sizes)
+        table = Table((), sizes, len(stock), player=0, passes=0)
+        return SequencerState(self, table, tuple(map(as_hand, hands)), stock, Log(order))
 
     def _settings(self) -> Settings:
         teams = {
@@ -174,8 +169,7 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         return partial(self._from_settings, self._settings(), {}), ()
 
     def __repr__(self) -> str:
-        settings, count = self._settings(), len(self.players)
-        arguments = [repr(count if self.players == read_players(count) else settings["players"])]
+        settings, arguments = self._settings(), [repr(players_argument(self.players))]
         if self.teams:
             arguments.append(f"teams={dict(settings['teams'])}")
         if self.deck != tuple(sorted(OUR_DECK)):
@@ -185,10 +179,13 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         return f"Sequencer({', '.join(arguments)})"
 
 
-def _seated(players: tuple[str, ...], teams: TeamsLike | None) -> Seating:
+def _read_teams(
+    players: tuple[str, ...], teams: TeamsLike | None
+) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Give the teams' names, and each seat's side."""
     seats = range(len(players))
     if teams is None:
-        return Seating(players, tuple(seats), ())
+        return (), tuple(seats)
     if isinstance(teams, SupportsIndex):
         count = integer("teams", teams, 1)
         if count > len(players):
@@ -217,4 +214,4 @@ def _seated(players: tuple[str, ...], teams: TeamsLike | None) -> Seating:
             sides[seat] = side
     if missing := [players[seat] for seat in seats if seat not in sides]:
         raise LinmodseqError(f"every player needs a team, but {missing[0]} has none")
-    return Seating(players, tuple(sides[seat] for seat in seats), read_players(list(teams)))
+    return read_players(list(teams)), tuple(sides[seat] for seat in seats)

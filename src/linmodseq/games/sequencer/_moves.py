@@ -39,9 +39,9 @@ _RUN = re.compile(r"(?<![0-9-])([0-9]+) ?-([0-9]+)(?![0-9-])")
 class SequencerMove:
     """Cards played to a sequence, or a pass if there are none. It prints as a player says it.
 
-    >>> move = games.sequencer.SequencerMove((18, 3, 9), "divisible by 3", starts=True)
-    >>> print(move)
-    3, 9, 18 for divisible by 3
+    >>> [move] = games.Sequencer(deck="1-40").start(order="1-40").play("Evens: 6 2 4").history
+    >>> print(move, move.cards, move.starts)
+    2, 4, 6 for evens (2, 4, 6) True
 
     Attributes:
         cards: the cards played, in rising order.

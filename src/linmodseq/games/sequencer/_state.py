@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Self, SupportsIndex
 
 from linmodseq._errors import LinmodseqError, RuleError
 from linmodseq._random import Seed, shuffled
-from linmodseq.games._built_in import BuiltInState, Log, best_seats, logged, read_seat
+from linmodseq.games._built_in import BuiltInState, Log, logged
+from linmodseq.games._dealing import dealt
+from linmodseq.games._seats import best_seats, read_seat
 from linmodseq.games.sequencer import _display
-from linmodseq.games.sequencer._deck import HAND_SIZE, CardsLike, read_cards
+from linmodseq.games.sequencer._deck import HAND_SIZE, CardsLike, as_hand, read_cards
 from linmodseq.games.sequencer._moves import SequencerMove, read_move
 from linmodseq.games.sequencer._referee import judge_addition, judge_start
 from linmodseq.games.sequencer._suggestions import suggestions, unseen
@@ -31,34 +33,9 @@ class _Public:
         return self._table.player
 
     @property
-    def sequences(self) -> tuple[TableSequence, ...]:
-        """Every sequence, finished or not, in the order that they were started."""
-        return self._table.sequences
-
-    @property
-    def stock_size(self) -> int:
-        """How many cards are left to draw."""
-        return self._table.stock_size
-
-    @property
-    def hand_sizes(self) -> tuple[int, ...]:
-        """How many cards each seat holds."""
-        return self._table.hand_sizes
-
-    @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's points, which are its team's if there are teams."""
         return self._table.scores(self.game.sides)
-
-    @property
-    def is_over(self) -> bool:
-        """Whether everyone has passed in a row, or every card is played."""
-        return self._table.is_over
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        """The seats with the most points, once the game is over."""
-        return best_seats(self.scores) if self.is_over else ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,6 +52,16 @@ class SequencerState(_Public, BuiltInState[SequencerMove]):
     _log: Log[SequencerMove] | None
 
     @property
+    def is_over(self) -> bool:
+        """Whether everyone has passed in a row, or every card is played."""
+        return self._table.is_over
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats with the most points, once the game is over."""
+        return best_seats(self.scores) if self.is_over else ()
+
+    @property
     def is_stalled(self) -> bool:
         """Whether everyone passed while there were still cards to draw."""
         return self.is_over and bool(self._stock)
@@ -85,7 +72,7 @@ class SequencerState(_Public, BuiltInState[SequencerMove]):
         >>> games.Sequencer().start().cards() == games.Sequencer().deck
         True
         """
-        piles = (*self._hands, self._stock, *(each.cards for each in self.sequences))
+        piles = (*self._hands, self._stock, *(each.cards for each in self._table.sequences))
         return tuple(sorted(card for pile in piles for card in pile))
 
     def moves(self) -> tuple[SequencerMove, ...]:
@@ -121,7 +108,7 @@ class SequencerState(_Public, BuiltInState[SequencerMove]):
         move = read_move(move)
         if self.is_over:
             raise RuleError("the game is over")
-        seat, sequences = self.player, self.sequences
+        seat, sequences = self.player, self._table.sequences
         if move.cards:
             move, sequences = self._judged(move)
         kept = list(self._hands[seat])
@@ -133,7 +120,7 @@ class SequencerState(_Public, BuiltInState[SequencerMove]):
         for card in move.cards:
             kept.remove(card)
         drawn, stock = self._stock[: len(move.cards)], self._stock[len(move.cards) :]
-        hands = (*self._hands[:seat], tuple(sorted([*kept, *drawn])), *self._hands[seat + 1 :])
+        hands = (*self._hands[:seat], as_hand([*kept, *drawn]), *self._hands[seat + 1 :])
         later = (*range(seat + 1, len(hands)), *range(seat + 1))
         table = Table(
             sequences,
@@ -146,7 +133,7 @@ class SequencerState(_Public, BuiltInState[SequencerMove]):
 
     def _judged(self, move: SequencerMove) -> tuple[SequencerMove, tuple[TableSequence, ...]]:
         """Give a legal play in the wording to be saved, and the sequences after it."""
-        book, sequences = self.game._book, self.sequences
+        book, sequences = self.game._book, self._table.sequences
         if move.starts:
             rule, place, cards = judge_start(book, sequences, move), len(sequences), move.cards
         else:
@@ -157,12 +144,6 @@ class SequencerState(_Public, BuiltInState[SequencerMove]):
             replace(move, rule=str(rule) if move.starts else rule.wording),
             (*sequences[:place], played, *sequences[place + 1 :]),
         )
-
-    def __repr__(self) -> str:
-        return repr(self.view(None))
-
-    def _repr_html_(self) -> str:
-        return self.view(None)._repr_html_()
 
 
 @dataclass(frozen=True, repr=False)
@@ -175,14 +156,25 @@ class SequencerView(_Public):
       Ada: 0 points
       Bo: 0 points
     Hand of Ada: 1, 2, 3, 4, 5, 6, 7
-
-    Attributes:
-        seat: whose view it is; None for the public table.
-        hand: that player's cards, in rising order.
     """
 
     seat: int | None
     hand: tuple[int, ...]
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        """How many cards each seat holds."""
+        return self._table.hand_sizes
+
+    @property
+    def stock_size(self) -> int:
+        """How many cards are left to draw."""
+        return self._table.stock_size
+
+    @property
+    def sequences(self) -> tuple[TableSequence, ...]:
+        """Every sequence, finished or not, in the order that they were started."""
+        return self._table.sequences
 
     def moves(self) -> tuple[SequencerMove, ...]:
         """List what `suggest` finds, if it is this player's turn.
@@ -207,7 +199,7 @@ class SequencerView(_Public):
             raise LinmodseqError(f"a hand has at most {HAND_SIZE} cards, not {len(cards):,}")
         if hand is not None and (lacking := -unseen(book, self._table, cards)):
             raise LinmodseqError(f"the deck has no {listed(list(lacking))} left for that hand")
-        return () if self.is_over else suggestions(book, self._table, cards)
+        return () if self._table.is_over else suggestions(book, self._table, cards)
 
     def sample(self, seed: Seed = None) -> SequencerState:
         """Make up a state that fits this view, by dealing the unseen cards at random.
@@ -216,18 +208,15 @@ class SequencerView(_Public):
         >>> view.sample(seed=1).view(0) == view
         True
         """
-        stock = shuffled(list(unseen(self.game._book, self._table, self.hand).elements()), seed)
-        hands = []
-        for seat, size in enumerate(self.hand_sizes):
-            if seat == self.seat:
-                hands.append(self.hand)
-            else:
-                hands.append(tuple(sorted(stock[:size])))
-                stock = stock[size:]
-        return SequencerState(self.game, self._table, tuple(hands), stock, None)
+        order = shuffled(list(unseen(self.game._book, self._table, self.hand).elements()), seed)
+        sizes = (size for seat, size in enumerate(self.hand_sizes) if seat != self.seat)
+        hands, stock = dealt(order, sizes)
+        if self.seat is not None:
+            hands.insert(self.seat, self.hand)
+        return SequencerState(self.game, self._table, tuple(map(as_hand, hands)), stock, None)
 
     def __repr__(self) -> str:
-        return _display.as_text(self.game._seating, self._table, self.seat, self.hand)
+        return _display.as_text(self.game, self._table, self.seat, self.hand)
 
     def _repr_html_(self) -> str:
-        return _display.as_html(self.game._seating, self._table, self.seat, self.hand)
+        return _display.as_html(self.game, self._table, self.seat, self.hand)

@@ -16,7 +16,7 @@ class TableSequence:
     """A sequence that has been played, finished or not.
 
     >>> state = games.Sequencer(deck="1-40").start(order="1-40").play("2, 4, 6 for even")
-    >>> [sequence] = state.sequences
+    >>> [sequence] = state.view(None).sequences
     >>> sequence.rule.wording, sequence.cards, sequence.owner, sequence.points
     ('even', (2, 4, 6), 0, 0)
 

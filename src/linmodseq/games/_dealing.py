@@ -1,0 +1,29 @@
+"""Dealing hands, and shuffling again in a way that a saved game can repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from hashlib import sha256
+from itertools import islice
+from typing import TypeVar
+
+C = TypeVar("C")
+
+
+def dealt(cards: Iterable[C], sizes: Iterable[int]) -> tuple[list[tuple[C, ...]], tuple[C, ...]]:
+    """Deal a whole hand of each size from the front; give the hands and the stock."""
+    pile = iter(cards)
+    return [tuple(islice(pile, size)) for size in sizes], tuple(pile)
+
+
+def reshuffled(cards: Iterable[C], secret: bytes) -> tuple[C, ...]:
+    """Shuffle by hashing, so that a saved game goes on the same way on any numpy version."""
+    pile = list(cards)
+    salt = secret + " ".join(map(str, pile)).encode()
+    places = sorted(range(len(pile)), key=lambda place: sha256(salt + b" %d" % place).digest())
+    return tuple(pile[place] for place in places)
+
+
+def secret_of(order: Iterable[object]) -> bytes:
+    """Derive the secret for `reshuffled` from a deck's order, which no player knows."""
+    return sha256(" ".join(map(str, order)).encode()).digest()

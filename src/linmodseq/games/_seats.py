@@ -1,0 +1,57 @@
+"""Players, and where they sit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import SupportsIndex, TypeAlias
+
+from linmodseq._errors import LinmodseqError, quoted, wrong_type
+from linmodseq._limits import in_order, integer
+
+PlayersLike: TypeAlias = SupportsIndex | Iterable[str]
+
+_MOST_PLAYERS = 100
+
+
+def read_players(players: PlayersLike) -> tuple[str, ...]:
+    """Read a number of players, or their names."""
+    if isinstance(players, SupportsIndex):
+        count = integer("players", players, 1, _MOST_PLAYERS)
+        return tuple(f"Player {seat + 1}" for seat in range(count))
+    names = []
+    for name in in_order("players", players, "a number or a list of names", _MOST_PLAYERS):
+        if not isinstance(name, str):
+            raise wrong_type("a player's name", "text", name)
+        names.append(" ".join(name.split()))
+        if not names[-1] or not names[-1].isprintable():
+            raise LinmodseqError(f"a player's name must be printable text, not {quoted(name)}")
+        if names[-1].casefold() in map(str.casefold, names[:-1]):
+            raise LinmodseqError(f"two players are called {quoted(name)}; give each their own name")
+    integer("the number of players", len(names), 1, _MOST_PLAYERS)
+    return tuple(names)
+
+
+def players_argument(players: tuple[str, ...]) -> int | list[str]:
+    """Give what `read_players` was given: a number, unless the players have names of their own."""
+    return len(players) if players == read_players(len(players)) else list(players)
+
+
+def read_seat(players: Sequence[str], player: SupportsIndex | str | None) -> int | None:
+    """Read the argument of ``view``: a seat, a player's name, or None for the public table."""
+    if player is None:
+        return None
+    if isinstance(player, str):
+        names, name = [each.casefold() for each in players], " ".join(player.split()).casefold()
+        seat = names.index(name) if name in names else -1
+    else:
+        seat = integer("player", player)
+    if not 0 <= seat < len(players):
+        raise LinmodseqError(
+            f"there is no player {quoted(player)}; the players are {', '.join(players)}"
+            + f", in seats 0 to {len(players) - 1}" * (not isinstance(player, str))
+        )
+    return seat
+
+
+def best_seats(scores: Sequence[float]) -> tuple[int, ...]:
+    return tuple(seat for seat, score in enumerate(scores) if score == max(scores))

@@ -1,0 +1,76 @@
+"""What the built-in games share, so that one program can serve all three."""
+
+import pickle
+import random
+
+import pytest
+
+from linmodseq import Pack, Rules, games
+
+NAMES = ["Ada", "Bo", "Cy", "Di"]
+GAMES = [
+    games.Rummy(Rules(Pack(5, 2, copies=2)), NAMES, hand_size=5),
+    games.Sequencer(NAMES, teams=2, deck="1-50"),
+    games.SequenceBoard(NAMES, teams=2),
+]
+STATE_MEMBERS = "cards game history is_over is_stalled moves play player scores undo view winners"
+
+
+def states(game):
+    state, choose = game.start(seed=1), random.Random(1).choice
+    yield state
+    while not state.is_over:
+        yield (state := state.play(choose(state.moves())))
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: type(game).__name__)
+class TestEachGame:
+    def test_states_have_the_same_members_and_no_others(self, game):
+        assert [name for name in dir(game.start()) if name[0] != "_"] == STATE_MEMBERS.split()
+
+    def test_the_deal_is_as_the_game_says(self, game):
+        state = game.start()
+        assert game.players == tuple(NAMES)
+        assert state.view(None).hand_sizes == (game.hand_size,) * 4
+        face_up = len(getattr(state.view(None), "discards", ()))
+        assert state.view(None).stock_size == len(state.cards()) - 4 * game.hand_size - face_up
+
+    def test_every_view_agrees_with_the_state(self, game):
+        for state in states(game):
+            public, views = state.view(None), [state.view(name) for name in NAMES]
+            sizes = tuple(len(view.hand) for view in views)
+            stock = state._position.stock if isinstance(game, games.Rummy) else state._stock
+            assert isinstance(state.moves(), tuple)
+            assert not public.hand
+            for seat, view in [(None, public), *enumerate(views)]:
+                assert (view.game, view.seat, view.player) == (game, seat, state.player)
+                assert (view.hand_sizes, view.stock_size) == (sizes, len(stock))
+                assert view.moves() == (state.moves() if seat == state.player else ())
+                assert getattr(view, "scores", state.scores) == state.scores
+
+    def test_states_views_and_moves_are_values(self, game):
+        *_, state, _ = states(game)
+        for value in (game, state, state.view(state.player), state.moves()[0]):
+            assert {pickle.loads(pickle.dumps(value))} == {value}
+
+
+@pytest.mark.parametrize("game", GAMES[1:])
+def test_a_side_is_a_place_among_the_teams_names(game):
+    first, second = game.teams
+    assert [game.teams[side] for side in game.sides] == [first, second, first, second]
+    assert {type(first), type(second)} == {str}
+
+
+def test_a_finished_rummy_shows_who_went_out_and_the_scores():
+    pack = Pack(7, 2)
+    state = games.Rummy(Rules(pack), ["<Ada>", "Bo"]).start(order=pack).play("draw")
+    state = state.play("lay 00 01 02 03 04 05 06").play("discard 21")
+    assert str(state).splitlines()[-2:] == ["<Ada> has gone out.", "Scores: <Ada> 0, Bo -7."]
+    assert "Scores: &lt;Ada&gt; 0, Bo -7." in state._repr_html_()
+    assert "<Ada>" not in state._repr_html_()
+
+
+def test_a_companion_counts_the_card_that_is_still_to_be_drawn():
+    table = games.SequenceBoard().companion(hand="Ks 2h 3h 7c 9d Qd Jc").play("Ks1")
+    assert (table.view.hand_sizes, table.view.stock_size) == ((6, 7), 90)
+    assert (table.draw("2s").view.hand_sizes, table.draw("2s").view.stock_size) == ((7, 7), 89)
