@@ -25,6 +25,7 @@ from linmodseq import (
     odds,
 )
 from linmodseq._math import enumeration, threads
+from linmodseq._math.factors import factorize
 from linmodseq._math.pairs import Box
 from linmodseq._math.ranking import Family
 
@@ -329,3 +330,11 @@ def test_a_card_is_looked_for_only_between_the_places_given():
 
 def test_a_meld_is_formatted_as_its_text():
     assert f"{Rules(MOD_8).establish('00-11-22'):>10}" == "  00-11-22"
+
+
+@given(st.integers(1, 200) | st.integers(1, 2**31 - 1) | st.sampled_from([46337**2, 2**31 - 1]))
+def test_factors_are_primes_in_order_whose_product_is_the_number(number):
+    factors = factorize(number)
+    assert prod(prime**power for prime, power in factors.items()) == number
+    assert list(factors) == sorted(factors)
+    assert all(prime % other for prime in factors for other in range(2, isqrt(prime) + 1))

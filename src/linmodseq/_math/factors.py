@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
-from math import gcd, lcm, prod
+from math import gcd, isqrt, lcm, prod
+
+import numpy as np
 
 from linmodseq._limits import check_listed
 
@@ -16,9 +17,9 @@ Digits = tuple[int, ...]
 def factorize(number: int) -> Mapping[int, int]:
     """Map each prime factor of a number no larger than a modulus to its exponent."""
     exponents: dict[int, int] = {}
-    for prime in chain([2], range(3, number + 1, 2)):
-        if prime * prime > number:
-            break
+    odd = np.arange(3, isqrt(number) + 1, 2, dtype=np.uint32)
+    # A composite divisor comes after its primes, by which time it divides no more.
+    for prime in [2, *odd[number % odd == 0].tolist()]:
         while number % prime == 0:
             exponents[prime] = exponents.get(prime, 0) + 1
             number //= prime
