@@ -18,8 +18,8 @@ exclude_patterns = ["_build", "jupyter_execute", "**/*.ipynb"]
 default_role = "py:obj"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-autodoc_preserve_defaults = True
-autodoc_default_options = {"members": True}
+napoleon_use_ivar = True
+napoleon_attr_annotations = False  # they would show the paths of private modules
 
 nb_execution_mode = "force"
 nb_execution_raise_on_error = True
@@ -31,7 +31,7 @@ nb_output_stderr = "remove-warn"  # a warning's text names the files of whoever 
 html_theme = "furo"
 html_title = "linmodseq"
 html_static_path = ["_static"]
-html_css_files = ["notebooks.css"]
+html_css_files = ["manual.css"]
 
 
 def offer_download(app, doctree):

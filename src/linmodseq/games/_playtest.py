@@ -32,7 +32,7 @@ def playtest(
     executor: Executor | None = None,
     max_moves: SupportsIndex = MAX_MOVES,
 ) -> Report[M, V]:
-    """Play a game many times, moving every bot on one seat after each, and report on it.
+    """Play a game many times, with the bots taking each seat in turn, and report on it.
 
     >>> game = games.Rummy(Rules(Pack(5, 2)))
     >>> report = games.playtest(game, ["greedy", "random"], trials=50, seed=1)

@@ -1,8 +1,7 @@
 """Print a pack: at home, at a card shop, or for Tabletop Simulator.
 
 These functions need the extra ``print``. Each makes missing folders, checks everything before it
-writes, and replaces a file only when the new one is complete. The examples assume
-``from linmodseq import Pack, printing``.
+writes, and replaces a file only when the new one is complete.
 """
 
 from linmodseq.printing._images import images

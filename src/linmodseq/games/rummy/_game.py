@@ -33,7 +33,7 @@ _LARGEST_HAND = 30
 
 
 class Rummy(BuiltInGame[Card, RummyState]):
-    """Draw, lay melds or add to any on the table, and discard; see :doc:`rummy`.
+    """Draw, lay melds or add to any on the table, and discard.
 
     Each argument is also a read-only attribute.
 

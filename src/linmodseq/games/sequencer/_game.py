@@ -28,8 +28,6 @@ _MAX_SHARE = 0.9
 class Sequencer(BuiltInGame[int, SequencerState]):
     """Plotinus's game of collecting, and stealing, numbers that have something in common.
 
-    Each argument is also a read-only attribute.
-
     >>> game = games.Sequencer(["Ada", "Bo"], deck="1-40")
     >>> print(game.start(order=game.deck).play("I'm playing 2, 3, 5 and 7 for primes."))
     Bo to play. 22 cards in the deck.
@@ -41,8 +39,8 @@ class Sequencer(BuiltInGame[int, SequencerState]):
 
     Args:
         players: a number, or names in the order of play.
-        teams: a number of teams, which take the seats in turn, or each team's players by its name.
-            They are among those that ``players`` names.
+        teams: a number of teams, which take the seats in turn; or a dict from each team's name to
+            some of ``players``, as ``{"Red": ["Ada", "Cy"], "Blue": ["Bo", "Di"]}``.
         deck: up to 2,000 cards from 0 to 1,000,000, as numbers or text such as ``"1-100, 144"``;
             by default our own.
         max_share: a rule that matches more than this share of the deck's values is trivial.
