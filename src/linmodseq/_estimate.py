@@ -20,6 +20,12 @@ class Estimate:
     0.5 (0.47 to 0.53)
     >>> f"{chance:.0%}", 0.52 in chance
     ('50% (47% to 53%)', True)
+
+    Attributes:
+        value: the estimate itself, which ``float()`` gives too.
+        low: the lower end of the interval.
+        high: its upper end.
+        is_exact: whether every case was counted.
     """
 
     value: float

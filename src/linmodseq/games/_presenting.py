@@ -49,7 +49,7 @@ def plot(rates: Mapping[str, Mapping[str, Estimate]], lengths: Sequence[Sequence
         marks.append(
             wins.errorbar([one.value for one in found], places, xerr=errors, fmt="o", capsize=3)
         )
-        moves.hist(games, bins, histtype="step", linewidth=1.5)
+        moves.hist(games, bins, histtype="stepfilled", alpha=0.5)  # one variant may cover another
     wins.set_yticks(range(len(labels)), labels, parse_math=False)
     wins.set(
         xlim=(-0.02, 1.02), ylim=(len(labels) - 0.5, -0.5), xlabel="games won, with 95% interval"
