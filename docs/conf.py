@@ -41,7 +41,7 @@ def offer_download(app, doctree):
     notebook = Path(app.env.mystnb_config.output_folder, f"{app.env.docname}.ipynb")
     target = "/" + Path(os.path.relpath(notebook, app.srcdir)).as_posix()
     link = download_reference("", "", nodes.literal(text=notebook.name), reftarget=target)
-    offer = nodes.paragraph("", "Run this page yourself: ", link)
+    offer = nodes.paragraph("", "To run this page yourself, with pandas and matplotlib: ", link)
     doctree.next_node(nodes.section).insert(1, offer)
 
 

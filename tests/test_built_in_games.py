@@ -31,6 +31,8 @@ class TestEachGame:
     def test_the_deal_is_as_the_game_says(self, game):
         state = game.start()
         assert game.players == tuple(NAMES)
+        assert game.sides == ((0, 1, 0, 1) if game.teams else (0, 1, 2, 3))
+        assert {"greedy", "search"} <= set(game.bots)
         assert state.view(None).hand_sizes == (game.hand_size,) * 4
         face_up = len(getattr(state.view(None), "discards", ()))
         assert state.view(None).stock_size == len(state.cards()) - 4 * game.hand_size - face_up
@@ -65,9 +67,17 @@ def test_a_finished_rummy_shows_who_went_out_and_the_scores():
     pack = Pack(7, 2)
     state = games.Rummy(Rules(pack), ["<Ada>", "Bo"]).start(order=pack).play("draw")
     state = state.play("lay 00 01 02 03 04 05 06").play("discard 21")
-    assert str(state).splitlines()[-2:] == ["<Ada> has gone out.", "Scores: <Ada> 0, Bo -7."]
+    assert str(state).endswith("<Ada> has gone out.\nScores: <Ada> 0, Bo -7. Won by <Ada>.")
     assert "Scores: &lt;Ada&gt; 0, Bo -7." in state._repr_html_()
     assert "<Ada>" not in state._repr_html_()
+
+
+def test_only_a_move_that_changes_a_meld_names_one():
+    pack = Pack(7, 2)
+    state = games.Rummy(Rules(pack)).start(order=pack)
+    for move in ("draw", "lay 00 01 02", "add 03 to meld 1", "discard 21"):
+        state = state.play(move)
+    assert [move.meld for move in state.history] == [None, None, 0, None]
 
 
 def test_a_companion_counts_the_card_that_is_still_to_be_drawn():

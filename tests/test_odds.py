@@ -148,7 +148,18 @@ def test_intervals_are_the_textbook_ones():
     for successes in (0, 1, 37, 100):
         wilson = stats.binomtest(successes, 100).proportion_ci(method="wilson")
         assert (share(successes, 100).low, share(successes, 100).high) == pytest.approx(wilson)
-    values = [1, 4, 4, 9, 20]
-    assert (mean(values).low, mean(values).high) == pytest.approx(
-        stats.norm.interval(0.95, 7.6, stats.sem(values))
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 10, 1000])
+def test_a_mean_has_students_interval(count):
+    values = [number**2 % 23 for number in range(count)]
+    estimate = mean(values)
+    margin = stats.t.ppf(0.975, count - 1) * stats.sem(values)
+    assert estimate.value == pytest.approx(sum(values) / count)
+    assert (estimate.value - estimate.low, estimate.high - estimate.value) == pytest.approx(
+        (margin, margin), rel=0.002
     )
+
+
+def test_a_mean_stays_above_what_is_possible():
+    assert (mean([4, 15], least=0).low, mean([4], least=0).low) == (0, 0)

@@ -168,6 +168,20 @@ def test_the_last_move_can_be_undone_and_a_copy_stays_a_copy(play):
     assert games.load("g.json") == games.load("copy.json")
 
 
+def test_a_bot_stays_a_bot_when_the_file_goes_through_python(play):
+    play("play sequencer --players Ada,Bo,Cy --bot random --save g.json")
+    games.save(games.load("g.json").play("pass").undo().play("pass"), "g.json")
+    assert json.loads(Path("g.json").read_bytes())["seating"] == {"people": 1, "bot": "random"}
+    assert "Hand of Bo" not in play("play sequencer --resume g.json")[1]
+
+
+def test_a_finished_game_gives_its_result_once_and_has_no_moves(play):
+    start = "play sequencer --players Ada,Bo,Cy --people all"
+    shown = play(start, "pass", "pass", "pass", "moves", "1", "hint")[1]
+    assert shown.count("Ada, Bo and Cy share the win.") == 1
+    assert (shown.count("the game is over"), "Won by" in shown) == (3, False)
+
+
 def test_no_bot_takes_a_persons_turn_on_resuming(play):
     play("play rummy --people 2 --players 3 --min-length 7 --save g.json", "draw", "moves", "1")
     play("play rummy --resume g.json")

@@ -151,7 +151,7 @@ def test_a_wrong_option_is_one_line(option, capsys):
 
 
 def test_play_and_playtest(typed):
-    assert "Won by" in typed(
+    assert "has won (Player " in typed(
         ["play", "sequence", "--seed", "1", "--bot", "minimal"], *["moves", "1"] * 200
     )
     options = ["--players", "6", "--teams", "3", "--trials", "3"]

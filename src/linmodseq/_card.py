@@ -51,7 +51,7 @@ class Card:
 
     @property
     def wildness(self) -> int:
-        """The number of ``X`` digits: 0 for a natural card.
+        """The number of ``X`` digits, which is 0 for a natural card.
 
         >>> Pack(7, 3).card("X2X").wildness
         2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import fsum, inf, sqrt
+from math import fsum, inf, pi, sqrt, tan
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
@@ -13,7 +13,7 @@ _Z = 1.959963984540054  # 95% of a normal distribution lies within this many dev
 class Estimate:
     """A value and its 95% interval, which has no width if the value is exact.
 
-    A share has Wilson's interval, which stays sound near 0 and 1; a mean has the normal one.
+    A share has Wilson's interval, which stays sound near 0 and 1; a mean has Student's.
 
     >>> chance = Estimate(0.5, 0.47, 0.53)
     >>> print(chance)
@@ -61,11 +61,26 @@ def share(successes: float, trials: int) -> Estimate:
     return Estimate(value, low, 1.0 if value == 1 else centre + margin)
 
 
-def mean(values: Sequence[float]) -> Estimate:
-    """Estimate a mean from independent values."""
+def mean(values: Sequence[float], least: float = -inf) -> Estimate:
+    """Estimate a mean from independent values, none of which could be below ``least``."""
     count = len(values)
     value = fsum(values) / count
     if count == 1:
-        return Estimate(value, -inf, inf)
-    margin = _Z * sqrt(fsum((each - value) ** 2 for each in values) / (count - 1) / count)
-    return Estimate(value, value - margin, value + margin)
+        return Estimate(value, least, inf)
+    variance = fsum((each - value) ** 2 for each in values) / (count - 1)
+    margin = _student(count - 1) * sqrt(variance / count)
+    return Estimate(value, max(value - margin, least), value + margin)
+
+
+def _student(freedom: int) -> float:
+    """Give Student's counterpart of ``_Z``: exactly for 1 and 2, else by Fisher's series."""
+    if freedom <= 2:
+        return tan(0.475 * pi) if freedom == 1 else 0.95 * sqrt(2 / (1 - 0.95**2))
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return fsum(term / freedom**power for power, term in enumerate(terms))

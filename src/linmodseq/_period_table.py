@@ -34,6 +34,13 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
     >>> table = Pack(6, 2).period_table()
     >>> table[2, 3], table[1, 1], len(table)
     (6, 0, 16)
+    >>> print(table)
+    mod-6-mult-2: sequences by the period of each digit
+    digit 1   digit 2: 1   digit 2: 2   digit 2: 3   digit 2: 6
+    1         0            18           12           6
+    2         18           18           6            6
+    3         12           6            24           12
+    6         6            6            12           12
     """
 
     __slots__ = ("_space",)
@@ -42,7 +49,7 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
         if not isinstance(space, Space):
             raise TypeError("a PeriodTable is made by pack.period_table()")
         self._space = space
-        cells = prod(len(divisors(modulus)) for modulus in space.moduli)
+        cells = prod(map(len, self._axes))
         if cells > MAX_LISTED:
             raise TooLargeError(
                 f"the period table of {space.name} has {counted(cells, 'cell')}, more than "
@@ -63,6 +70,11 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
             for cell, count in self.items()
         ]
 
+    @property
+    def _axes(self) -> list[tuple[int, ...]]:
+        """The periods that each position can have."""
+        return [divisors(modulus) for modulus in self._space.moduli]
+
     def _example(self, periods: tuple[int, ...]) -> str | None:
         period = lcm(*periods)
         return str(self._start(periods, period)) if 2 <= period <= _LONGEST_EXAMPLE else None
@@ -82,10 +94,10 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
         return count_of_cell(moduli, [int(each) for each in cell])
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
-        return product(*map(divisors, self._space.moduli))
+        return product(*self._axes)
 
     def __len__(self) -> int:
-        return prod(len(divisors(modulus)) for modulus in self._space.moduli)
+        return prod(map(len, self._axes))
 
     def __hash__(self) -> int:
         return hash(self._space.moduli)
@@ -96,8 +108,12 @@ class PeriodTable(Mapping[tuple[int, ...], int]):
     def __repr__(self) -> str:
         return f"{self._space.source()}.period_table()"
 
+    def __str__(self) -> str:
+        from linmodseq._drawing import grid
+
+        return grid.period_table_text(self._space.name, self._axes, self.__getitem__)
+
     def _repr_html_(self) -> str:
         from linmodseq._drawing import grid
 
-        axes = [divisors(modulus) for modulus in self._space.moduli]
-        return grid.period_table(self._space.name, axes, self.__getitem__, self._start)
+        return grid.period_table(self._space.name, self._axes, self.__getitem__, self._start)

@@ -70,8 +70,9 @@ def _make(options: Namespace) -> Any:
 
 
 def _play(options: Namespace) -> None:
-    from linmodseq.games._saving import Seating, read
-    from linmodseq.games._terminal import Terminal, refuse_to_overwrite, usual_seating
+    from linmodseq.games._saving import load
+    from linmodseq.games._seats import Seating
+    from linmodseq.games._terminal import Terminal, refuse_to_overwrite, seating_of
 
     rng = generator(options.seed)
     if options.save and options.save != options.resume:
@@ -82,8 +83,8 @@ def _play(options: Namespace) -> None:
         flag = min(given).replace("_", "-")
         raise LinmodseqError(f"a saved game keeps its settings; leave out --{flag}")
     else:
-        state, saved = read(options.resume, {})
-        seating = saved or usual_seating(state.game.players)
+        state = load(options.resume)
+        seating = seating_of(state)
         if state.game._name != options.game:
             raise LinmodseqError(f"{options.resume} is a game of {state.game._name}; play that")
     seats, asked = len(state.scores), str(options.people or seating.people)

@@ -1,4 +1,4 @@
-"""The period table (§5B) as HTML: a column for each period of the last position."""
+"""The period table (§5B) as HTML and as text: a column for each period of the last position."""
 
 from __future__ import annotations
 
@@ -25,25 +25,47 @@ def period_table(
     example: Callable[[Cell, int], object],
 ) -> str:
     """Tabulate the periods that each position can have; ``example`` is told how many cards."""
-    down = axes[:-1] or axes
-    across: list[Cell] = [(each,) for each in axes[-1][:_MOST_COLUMNS]] if axes[1:] else [()]
-    rows = list(islice(product(*down), _MOST_ROWS))
-    lines = _heading(len(down), across) + [
+    title, rows, across = _shown(name, axes)
+    lines = _heading(len(rows[0]), across) + [
         "".join(map(_header, left)) + "".join(_cell(left + top, count, example) for top in across)
         for left in rows
     ]
-    cells, shown = prod(map(len, axes)), len(rows) * len(across)
-    extent = f" ({shown} of {counted(cells, 'cell')})" * (shown < cells)
     body = "".join(f'<tr style="background:none">{line}</tr>' for line in lines)
     table = f'<table style="border-collapse:collapse;table-layout:auto;margin:0">{body}</table>'
-    return block(
-        caption(f"{shortened(name)}: sequences by the period of each digit{extent}"),
-        f'<div style="overflow-x:auto;font-size:90%">{table}</div>',
-    )
+    return block(caption(title), f'<div style="overflow-x:auto;font-size:90%">{table}</div>')
+
+
+def period_table_text(
+    name: str, axes: Sequence[Sequence[int]], count: Callable[[Cell], int]
+) -> str:
+    title, rows, across = _shown(name, axes)
+    width = len(rows[0])
+    columns = [f"digit {width + 1}: {top[0]}" if top else "sequences" for top in across]
+    lines = [[*_digit_names(width), *columns]]
+    lines += [[*map(str, left), *(f"{count(left + top):,}" for top in across)] for left in rows]
+    return f"{title}\n{text_table(lines)}"
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _shown(name: str, axes: Sequence[Sequence[int]]) -> tuple[str, list[Cell], list[Cell]]:
+    """Give the title, and the periods that head each row and each column that there is room for."""
+    across: list[Cell] = [(each,) for each in axes[-1][:_MOST_COLUMNS]] if axes[1:] else [()]
+    rows = list(islice(product(*axes[:-1] or axes), _MOST_ROWS))
+    cells, shown = prod(map(len, axes)), len(rows) * len(across)
+    extent = f" ({shown} of {counted(cells, 'cell')})" * (shown < cells)
+    return f"{shortened(name)}: sequences by the period of each digit{extent}", rows, across
+
+
+def _digit_names(positions: int) -> list[str]:
+    return [f"digit {position + 1}" for position in range(positions)]
 
 
 def _heading(positions_down: int, across: Sequence[Cell]) -> list[str]:
-    names = [f"digit {position + 1}" for position in range(positions_down)]
+    names = _digit_names(positions_down)
     if not across[0]:
         return ["".join(map(_header, [*names, "sequences"]))]
     left = "".join(_header(name, rows=2) for name in names)

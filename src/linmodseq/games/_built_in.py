@@ -5,12 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, Self, SupportsIndex, TypeAlias, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias, TypeVar
 
 from linmodseq._errors import LinmodseqError, RuleError, quoted
 from linmodseq._random import Seed, shuffled
 from linmodseq.games._protocols import M
-from linmodseq.games._seats import PlayersLike, read_players
+from linmodseq.games._seats import PlayersLike, Seating, read_players
 
 C = TypeVar("C", bound=Hashable)
 S = TypeVar("S")
@@ -18,7 +19,8 @@ S = TypeVar("S")
 Settings: TypeAlias = dict[str, Any]
 
 
-class Log(NamedTuple, Generic[M]):
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slower to make
+class Log(Generic[M]):
     """The deck as it was dealt, the moves since, and each stock that a reshuffle made.
 
     Cards and moves are saved as their ``str``.
@@ -27,6 +29,7 @@ class Log(NamedTuple, Generic[M]):
     order: tuple[object, ...]
     moves: tuple[M, ...] = ()
     reshuffles: tuple[tuple[object, ...], ...] = ()
+    seating: Seating | None = field(default=None, compare=False)
 
 
 def logged(log: Log[M] | None, move: M, reshuffle: tuple[object, ...] = ()) -> Log[M] | None:
@@ -34,7 +37,7 @@ def logged(log: Log[M] | None, move: M, reshuffle: tuple[object, ...] = ()) -> L
     if log is None:
         return None
     reshuffles = (*log.reshuffles, reshuffle) if reshuffle else log.reshuffles
-    return Log(log.order, (*log.moves, move), reshuffles)
+    return Log(log.order, (*log.moves, move), reshuffles, log.seating)
 
 
 class BuiltInGame(ABC, Generic[C, S]):
@@ -51,6 +54,16 @@ class BuiltInGame(ABC, Generic[C, S]):
     def players(self) -> tuple[str, ...]:
         """The players' names, by seat."""
         return self._players
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        """The teams' names, if there are teams."""
+        return ()
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Each seat's team, by its place in `teams`; with no teams, the seat itself."""
+        return tuple(range(len(self._players)))
 
     @property
     @abstractmethod
@@ -155,7 +168,13 @@ class BuiltInState(ABC, Generic[M]):
         state: Self = self.game._deal(log.order)
         for move in log.moves[:-1]:
             state = state.play(move)
-        return state
+        return state._seated(log.seating)
+
+    def _seated(self, seating: Seating | None) -> Self:
+        """Remember who plays at the terminal, to be saved with this state and those after it."""
+        state: Any = self  # every state is a dataclass
+        seated: Self = replace(state, _log=replace(log_of(self), seating=seating))
+        return seated
 
     def __repr__(self) -> str:
         return repr(self.view(None))

@@ -13,11 +13,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def text_table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
 def html_table(rows: Sequence[Sequence[str]]) -> str:
     def line(row: Sequence[str], tag: str) -> str:
         cells = (

@@ -38,7 +38,7 @@ class State(Protocol[M, V_co]):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The seats that won: none before the end, or if nobody did."""
+        """The seats that won; none before the end, or if nobody did."""
 
     def moves(self) -> Sequence[M]:
         """List legal moves, in the same order every time: one or more, until the game is over."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
+from linmodseq._drawing.grid import text_table
 from linmodseq._errors import counted, wrong_type
 from linmodseq._estimate import Estimate, mean, share
 from linmodseq._limits import integer
@@ -72,7 +73,7 @@ class Report(Generic[M, V]):
             for seat in range(match.seats)
         )
         self.scores = tuple(map(mean, by_bot(lambda record, seat: record["scores"][seat])))
-        self.length = mean([record["moves"] for record in records])
+        self.length = mean([record["moves"] for record in records], least=0)
         self.stall_rate = share(sum(record["stalled"] for record in records), trials)
 
     def records(self) -> list[Record]:
@@ -88,6 +89,8 @@ class Report(Generic[M, V]):
 
     def replay(self, record: Record | Mapping[str, Any]) -> list[State[M, V]]:
         """Play one of the games again from its record, and return every state in turn.
+
+        They are the game's own states, though a type checker knows them only as `State`.
 
         >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=1, seed=1)
         >>> [record] = report.records()
@@ -135,7 +138,7 @@ class Report(Generic[M, V]):
         return hash((self.bots, self.win_rates, self.length))
 
     def __repr__(self) -> str:
-        return _presenting.text_table(_table({"mean (95% interval)": self}))
+        return text_table(_table({"mean (95% interval)": self}))
 
     def _repr_html_(self) -> str:
         return _presenting.html_table(_table({"mean (95% interval)": self}))
@@ -170,7 +173,7 @@ class Comparison(Mapping[str, Report[M, V]]):
         return len(self._reports)
 
     def __repr__(self) -> str:
-        return _presenting.text_table(_table(self))
+        return text_table(_table(self))
 
     def _repr_html_(self) -> str:
         return _presenting.html_table(_table(self))

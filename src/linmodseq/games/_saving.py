@@ -5,25 +5,22 @@ from __future__ import annotations
 import json
 import os
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 from linmodseq._errors import LinmodseqError, TooLargeError, function_name, quoted, wrong_type
 from linmodseq._files import as_path, replacing
+from linmodseq._limits import integer
 from linmodseq.games._built_in import BuiltInGame, BuiltInState, log_of
+from linmodseq.games._seats import Seating
 from linmodseq.games.rummy import RummyState
 from linmodseq.games.sequence_board import SequenceBoardState
 from linmodseq.games.sequencer import SequencerState
 
+AnyState = RummyState | SequencerState | SequenceBoardState
+
 _FORMAT = "linmodseq saved game"
 _VERSION = 1
 _MOST_BYTES = 2**24
-
-
-class Seating(NamedTuple):
-    """Who plays at the terminal: people in the first seats, and a bot in the others."""
-
-    people: int
-    bot: str
 
 
 def save(state: object, path: str | os.PathLike[str]) -> None:
@@ -38,13 +35,7 @@ def save(state: object, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(state, BuiltInState):
         raise wrong_type("state", "a state of a built-in game", state)
-    write(state, path)
-
-
-def write(
-    state: BuiltInState[Any], path: str | os.PathLike[str], seating: Seating | None = None
-) -> None:
-    document = _document(state) | ({"seating": seating._asdict()} if seating else {})
+    document = _document(state)
     document["checksum"] = _checksum(document)
     lines = [f"  {json.dumps(key)}: {_format(key, value)}" for key, value in document.items()]
     with replacing(path) as file:
@@ -67,6 +58,7 @@ def _document(state: BuiltInState[Any]) -> dict[str, Any]:
         "order": [str(card) for card in log.order],
         "reshuffles": [[str(card) for card in stock] for stock in log.reshuffles],
         "moves": [str(move) for move in log.moves],
+        **({"seating": log.seating._asdict()} if log.seating else {}),
     }
 
 
@@ -82,31 +74,25 @@ def _checksum(document: dict[str, Any]) -> str:
     return sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def load(
-    path: str | os.PathLike[str],
-    **functions: object,
-) -> RummyState | SequencerState | SequenceBoardState:
+def load(path: str | os.PathLike[str], **functions: object) -> AnyState:
     """Read a saved game, by playing its moves again. No code is run from the file.
 
     Functions are not stored, so a game that had ``checks=`` or ``scoring=`` needs them given
-    again here, under the same keywords.
+    again here, under the same keywords. The result is a state of whichever game was saved, which
+    ``isinstance`` tells a type checker.
 
     >>> games.save(games.Rummy(Rules(Pack(7, 2)), players=["Ada", "Bo"]).start(), "day3.json")
     >>> games.load("day3.json").game.players
     ('Ada', 'Bo')
     """
-    state: RummyState | SequencerState | SequenceBoardState = read(path, functions)[0]
-    return state
-
-
-def read(path: str | os.PathLike[str], functions: dict[str, Any]) -> tuple[Any, Seating | None]:
     file = as_path("path", path)
     if file.stat().st_size > _MOST_BYTES:
         raise TooLargeError(f"{file} is over {_MOST_BYTES:,} bytes, too large for a saved game")
     try:
-        return _replay(_parse(file.read_bytes()), functions)
+        state: AnyState = _replay(_parse(file.read_bytes()), functions)
     except LinmodseqError as error:
         raise type(error)(f"cannot load {file}: {error}") from None
+    return state
 
 
 def _parse(data: bytes) -> dict[str, Any]:
@@ -130,7 +116,7 @@ def _parse(data: bytes) -> dict[str, Any]:
     return document
 
 
-def _replay(document: dict[str, Any], functions: dict[str, Any]) -> tuple[Any, Seating | None]:
+def _replay(document: dict[str, Any], functions: dict[str, Any]) -> Any:
     games: dict[str, Any] = {each._name: each for each in BuiltInGame.__subclasses__()}
     try:
         if document["game"] not in games:
@@ -141,7 +127,7 @@ def _replay(document: dict[str, Any], functions: dict[str, Any]) -> tuple[Any, S
         game = games[document["game"]]._from_settings(document["settings"], functions)
         state: BuiltInState[Any] = game.start(order=document["order"])
         moves, reshuffles = list(document["moves"]), document["reshuffles"]
-        seating = Seating(**document["seating"]) if "seating" in document else None
+        seating = _read_seating(**document["seating"]) if "seating" in document else None
     except (KeyError, TypeError, AttributeError) as error:
         raise LinmodseqError(f"a part is missing or of the wrong kind ({error})") from None
     for number, move in enumerate(moves, 1):
@@ -151,7 +137,11 @@ def _replay(document: dict[str, Any], functions: dict[str, Any]) -> tuple[Any, S
             raise type(error)(f"move {number}, {quoted(move)}, is refused: {error}") from None
     if _document(state)["reshuffles"] != reshuffles:
         raise LinmodseqError("its reshuffles are not those that its moves make")
-    return state, seating
+    return state._seated(seating)
+
+
+def _read_seating(people: int, bot: str) -> Seating:
+    return Seating(integer("the number of people", people, 1), str(bot))
 
 
 def _check_functions(needed: dict[str, list[str]], given: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import SupportsIndex, TypeAlias
+from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from linmodseq._errors import LinmodseqError, quoted, wrong_type
 from linmodseq._limits import in_order, integer
@@ -11,6 +11,13 @@ from linmodseq._limits import in_order, integer
 PlayersLike: TypeAlias = SupportsIndex | Iterable[str]
 
 _MOST_PLAYERS = 100
+
+
+class Seating(NamedTuple):
+    """Who plays at the terminal: people in the first seats, and a bot in the others."""
+
+    people: int
+    bot: str
 
 
 def read_players(players: PlayersLike) -> tuple[str, ...]:
@@ -51,6 +58,11 @@ def read_seat(players: Sequence[str], player: SupportsIndex | str | None) -> int
             + f", in seats 0 to {len(players) - 1}" * (not isinstance(player, str))
         )
     return seat
+
+
+def in_words(names: Sequence[str]) -> str:
+    """Write "Ada, Bo and Cy"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def best_seats(scores: Sequence[float]) -> tuple[int, ...]:

@@ -11,8 +11,9 @@ from numpy.random import Generator
 
 from linmodseq._errors import LinmodseqError, RuleError
 from linmodseq.games._bots import find_bot
-from linmodseq.games._saving import Seating, write
-from linmodseq.games._seats import players_argument
+from linmodseq.games._built_in import log_of
+from linmodseq.games._saving import save
+from linmodseq.games._seats import Seating, players_argument
 
 _COMMANDS = """\
   moves        list legal moves, numbered; then a number plays one
@@ -38,7 +39,7 @@ class Terminal:
 
     def run(self) -> None:
         _, bot = find_bot(self.state.game, self.seating.bot)
-        self._go_to(self.state)
+        self._go_to(self.state._seated(self.seating))
         print("Type a move, or help.")
         shown, warned = None, False
         while True:
@@ -51,7 +52,7 @@ class Terminal:
                 continue
             if shown is not self.state:
                 shown = self.state
-                print(f"\n{self._ending() if shown.is_over else shown.view(seat)}")
+                print(f"\n{shown if shown.is_over else shown.view(seat)}")
             try:
                 # The prompt outlasts the game, as its last move may have been a mistake.
                 line = input("undo or quit> " if shown.is_over else f"{name}> ").strip()
@@ -68,10 +69,6 @@ class Terminal:
             else:
                 print("This game is not saved: type save FILE to keep it, or quit again.")
                 warned = True
-
-    def _ending(self) -> str:
-        winners = [self.state.game.players[seat] for seat in self.state.winners]
-        return f"{self.state}\nWon by {' and '.join(winners) or 'nobody'}."
 
     def _unsigned(self, line: str) -> str:
         """Take off a leading "Name:", which must be that of the player whose turn it is."""
@@ -96,6 +93,8 @@ class Terminal:
             "undo": self._undo,
             "save": lambda: self._save_as(line[len(word) :].strip().strip("\"'")),
         }
+        if self.state.is_over and (word.lower() in ("moves", "hint") or line.isdigit()):
+            raise RuleError("the game is over")
         if word.lower() in commands:
             commands[word.lower()]()
         elif line.isascii() and line.isdigit() and len(line) < 9:
@@ -111,7 +110,7 @@ class Terminal:
 
     def _go_to(self, state: Any) -> None:
         if self.path:
-            write(state, self.path, self.seating)
+            save(state, self.path)
         self.state = state
 
     def _list_moves(self) -> None:
@@ -122,8 +121,6 @@ class Terminal:
             print(f"     and {len(moves) - _MOST_LISTED:,} more")
 
     def _hint(self) -> None:
-        if self.state.is_over:
-            raise RuleError("the game is over")
         _, bot = find_bot(self.state.game, "greedy")
         print(bot(self.state.view(self.state.player), self.rng))
 
@@ -145,14 +142,16 @@ class Terminal:
             raise LinmodseqError("give a file's name, as in: save game.json")
         if path != self.path:
             refuse_to_overwrite(path)
-        write(self.state, path, self.seating)
+        save(self.state, path)
         self.path = self.path or path
         print(f"Saved in {path}. Every move from here on is saved in {self.path}.")
 
 
-def usual_seating(players: tuple[str, ...]) -> Seating:
-    """Seat a game that was saved from Python; no bot may take the turn of a named player."""
-    return Seating(1 if isinstance(players_argument(players), int) else len(players), "greedy")
+def seating_of(state: Any) -> Seating:
+    """Seat a saved game. If it began in Python, no bot may take the turn of a named player."""
+    players = state.game.players
+    people = 1 if isinstance(players_argument(players), int) else len(players)
+    return log_of(state).seating or Seating(people, "greedy")
 
 
 def refuse_to_overwrite(path: Path) -> None:

@@ -18,6 +18,7 @@ from linmodseq._errors import (
 from linmodseq._hand import Hand
 from linmodseq._limits import integer
 from linmodseq._rules import Rules, referee_of
+from linmodseq.games._bots import SearchBot
 from linmodseq.games._built_in import BuiltInGame, Log, Settings
 from linmodseq.games._dealing import dealt, secret_of
 from linmodseq.games._protocols import Bot
@@ -97,8 +98,8 @@ class Rummy(BuiltInGame[Card, RummyState]):
 
     @property
     def bots(self) -> Mapping[str, Bot[RummyView, RummyMove]]:
-        """The bot ``"greedy"``."""
-        return {"greedy": greedy}
+        """The bots ``"greedy"`` and ``"search"``."""
+        return {"greedy": greedy, "search": SearchBot(policy=greedy)}
 
     def _deck(self) -> Sequence[Card]:
         return list(map(self._table.faces.cards.__getitem__, self._table.deck))

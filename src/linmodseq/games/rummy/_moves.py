@@ -25,7 +25,7 @@ class RummyMove:
     Attributes:
         action: ``"draw"``, ``"take"``, ``"lay"``, ``"add"``, ``"replace"`` or ``"discard"``.
         cards: the cards that leave the hand.
-        meld: the place on the table, from 0, of the meld that changes. Text counts from 1.
+        meld: the place on the table, from 0, of any meld that changes. Text counts from 1.
         where: for ``add``, ``"before"``, ``"after"`` or None for whichever fits; for
             ``replace``, the card's place in the meld, from 0.
         announced: the interpretation announced with ``lay``, under A3.
@@ -33,19 +33,18 @@ class RummyMove:
 
     action: Literal["draw", "take", "lay", "add", "replace", "discard"]
     cards: tuple[Card, ...] = ()
-    meld: int = 0
+    meld: int | None = None
     where: Literal["before", "after"] | int | None = None
     announced: Run | None = None
 
     def __str__(self) -> str:
         cards = "-".join(map(str, self.cards))
-        if self.action == "add":
-            return f"add {cards} {self.where or 'to'} meld {self.meld + 1}"
+        if self.meld is None:
+            announcement = f" as {self.announced}" if self.announced else ""
+            return f"{self.action} {cards}".strip() + announcement
         if isinstance(self.where, int):
             return f"replace card {self.where + 1} of meld {self.meld + 1} with {cards}"
-        return f"{self.action} {cards}".strip() + (
-            f" as {self.announced}" if self.announced else ""
-        )
+        return f"add {cards} {self.where or 'to'} meld {self.meld + 1}"
 
 
 DRAW, TAKE = RummyMove("draw"), RummyMove("take")

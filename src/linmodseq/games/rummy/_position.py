@@ -76,7 +76,7 @@ def after(table: Table, position: Position, move: RummyMove) -> Position:
         known = _put(known, seat, _without(known[seat], played)) if known[seat] else known
         if action == "discard":
             discards, idle = discards + played, idle + 1
-        elif isinstance(move.where, int):
+        elif move.meld is not None and isinstance(move.where, int):
             melds, idle = _melds_after(table, melds, move, played), 0
             wild = public.melds[move.meld].path[move.where]
             hand, known = _with(hand, wild), _put(known, seat, _with(known[seat], wild))
@@ -120,7 +120,7 @@ def _played(table: Table, public: Public, hand: Pile, move: RummyMove) -> tuple[
 def _melds_after(
     table: Table, melds: tuple[Laid, ...], move: RummyMove, played: Pile
 ) -> tuple[Laid, ...]:
-    if move.action == "lay":
+    if move.meld is None:
         return (*melds, table.established(played, move.announced))
     if not 0 <= move.meld < len(melds):
         raise RuleError(

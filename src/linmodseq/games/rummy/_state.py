@@ -18,7 +18,7 @@ from linmodseq._meld import Meld
 from linmodseq._random import Seed, shuffled
 from linmodseq.games._built_in import BuiltInState, Log, logged
 from linmodseq.games._dealing import dealt, secret_of
-from linmodseq.games._seats import best_seats, read_seat
+from linmodseq.games._seats import best_seats, in_words, read_seat
 from linmodseq.games.rummy._moves import RummyMove, read_move
 from linmodseq.games.rummy._position import Pile, Position, Public, after, legal_moves
 
@@ -34,7 +34,7 @@ _ENDINGS = {
 
 @dataclass(frozen=True, slots=True, repr=False)
 class RummyState(BuiltInState[RummyMove]):
-    """A `~linmodseq.games.State` of rummy. It prints as the public table, and any final scores.
+    """A `~linmodseq.games.State` of rummy. It prints as the public table, and any result.
 
     >>> state = games.Rummy(Rules(Pack(7, 2))).start(order=Pack(7, 2))
     >>> print(state.play("draw").play("lay 00-01-02").play("discard 21"))
@@ -133,7 +133,8 @@ class RummyState(BuiltInState[RummyMove]):
     def _score_line(self) -> str:
         """No view can give the final scores, as they may depend on hidden cards."""
         pairs = zip(self.game.players, self.scores, strict=True)
-        return f"Scores: {', '.join(f'{name} {score}' for name, score in pairs)}."
+        winners = in_words([self.game.players[seat] for seat in self.winners]) or "nobody"
+        return f"Scores: {', '.join(f'{name} {score}' for name, score in pairs)}. Won by {winners}."
 
     def __repr__(self) -> str:
         table = repr(self.view(None))
@@ -146,7 +147,7 @@ class RummyState(BuiltInState[RummyMove]):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class RummyView:
-    """A `~linmodseq.games.View` of rummy.
+    """A `~linmodseq.games.View` of rummy. It has no scores, as they depend on hidden cards.
 
     >>> view = games.Rummy(Rules(Pack(7, 2))).start(order=Pack(7, 2)).view(1)
     >>> print(view.hand, *view.discards, view.melds, view.hand_sizes, view.stock_size, sep=" | ")

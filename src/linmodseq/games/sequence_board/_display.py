@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from linmodseq._errors import counted
+from linmodseq.games._seats import in_words
 from linmodseq.games.sequence_board._board import (
     CARD_ON,
     COLUMNS,
@@ -110,7 +111,8 @@ def _notes(
     elif table.winner is None:
         notes = ["The game is drawn."]
     else:
-        notes = [f"The game is over: {MARKS[table.winner]} has won."]
+        winners = in_words([players[seat] for seat in table.winners])
+        notes = [f"The game is over: {MARKS[table.winner]} has won ({winners})."]
     if seat is not None:
         dead = table._replace(has_exchanged=False).dead(hand)
         cards = " ".join(f"{card} (dead)" if card in dead else card for card in hand)

@@ -7,6 +7,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING
 
 from linmodseq._errors import counted
+from linmodseq.games._seats import in_words
 from linmodseq.games.sequencer._table import Table, TableSequence
 from linmodseq.games.sequencer._words import listed
 
@@ -62,7 +63,7 @@ def _status(game: Sequencer, table: Table) -> str:
         best = {
             side for side, score in zip(game.sides, scores, strict=True) if score == max(scores)
         }
-        winners = " and ".join(names[side] for side in sorted(best))
+        winners = in_words([names[side] for side in sorted(best)])
         ending = "everyone passed" if table.passes else "the cards ran out"
         return f"Game over: {ending}. {winners} {'wins' if len(best) == 1 else 'share the win'}."
     passes = f" Passes in a row: {table.passes}." if table.passes else ""

@@ -28,9 +28,10 @@ def exception_error(rule: str) -> RuleError:
 
 
 def unknown_error(rule: str) -> NotationError:
+    nearest = _nearest(re.split(r"[.!?] ", rule)[0])  # a second sentence is likely to be chat
+    hint = f"; the nearest is {nearest!r}" if nearest else ""
     return NotationError(
-        f"{quoted(rule)} is not a rule that the referee knows; the nearest is "
-        f"{_nearest(rule)!r}. {_BY_MEMBERS}"
+        f"{quoted(rule)} is not a rule that the referee knows{hint}. {_BY_MEMBERS}"
     )
 
 
@@ -47,13 +48,15 @@ def ambiguity_error(doubt: str, one: str, other: str) -> NotationError:
     )
 
 
-def _nearest(rule: str) -> str:
+def _nearest(rule: str) -> str | None:
     def outline(text: str) -> str:
         return re.sub(r"[0-9]+", "#", text.replace(" numbers", ""))
 
     examples = {outline(example): example for example in _EXAMPLES}
-    [nearest] = get_close_matches(outline(rule), examples, n=1, cutoff=0)
-    numbers = re.findall(r"[0-9]+", rule)
+    close = get_close_matches(outline(rule), examples, n=1, cutoff=0.5)
+    if not close:
+        return None
+    nearest, numbers = close[0], re.findall(r"[0-9]+", rule)
     if numbers and len(numbers) == nearest.count("#"):
         return nearest.replace("#", "{}").format(*numbers)
     return examples[nearest]

@@ -15,7 +15,7 @@ from linmodseq.games.sequencer._deck import read_cards, share_of_hands
 from linmodseq.games.sequencer._parser import LONGEST_RULE, parse
 from linmodseq.games.sequencer._refusals import exception_error
 from linmodseq.games.sequencer._vocabulary import TESTS
-from linmodseq.games.sequencer._words import listed, tidy
+from linmodseq.games.sequencer._words import listed, tidy, words_of
 
 FEWEST_MEMBERS = 10
 _MOST_PARTS = 2
@@ -23,9 +23,10 @@ _MOST_HANDS = 1 / 64
 # The largest sets of a family hold nearly all the hands that it fits.
 _LARGEST_SETS = 1000
 
+_COUNT = "[0-9]{1,3}|(?a:one|two|three|four|five|six|seven|eight|nine|ten)"
 _BY_MEMBERS = re.compile(
     r"(?:[(\[{] ?members\b:?|\{)(?P<members>[^(\[{]*?)"
-    r"(?:[;,] ?(?:(?P<parts>[0-9]{1,3}) (?:working )?parts?|parts:? ?(?P<after>[0-9]{1,3})) ?)?"
+    rf"(?:[;,] ?(?:(?P<parts>{_COUNT}) (?:working )?parts?|parts:? ?(?P<after>{_COUNT})) ?)?"
     r"[)\]}]$",
     re.IGNORECASE,
 )
@@ -116,7 +117,7 @@ class Rulebook:
     def _read(self, text: str) -> SequencerRule:
         text = tidy(text)
         if found := _BY_MEMBERS.search(text):
-            parts = int(found["parts"] or found["after"] or 1)
+            parts = int(words_of(found["parts"] or found["after"] or "1"))
             members = read_cards("members", found["members"])
             return self.hosts_rule(text[: found.start()], members, parts)
         return self._referees_rule(text.lower())
