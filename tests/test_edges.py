@@ -1,10 +1,9 @@
 """Boundaries and rare paths, each with its value stated outright."""
 
 import threading
-from itertools import combinations
+from itertools import combinations, groupby
 from math import isqrt, prod
 
-import helpers
 import numpy as np
 import oracle
 import pytest
@@ -291,19 +290,20 @@ def test_rules_show_their_checks_by_name():
     assert repr(Rules(Pack(7, 2), checks=anything)) == "Rules(Pack(7, 2), checks=[anything])"
 
 
-@given(helpers.moduli(64), st.data())
-def test_a_box_holds_exactly_the_pairs_of_its_stretch(moduli, data):
-    laps = oracle.sequences(moduli)
-    lap = data.draw(st.sampled_from(laps))
-    keys = [each[0] + each[1] for each in laps if len(each) == len(lap)]
-    depth = data.draw(st.integers(0, 2 * len(moduli) - 1))
-    *prefix, start = (lap[0] + lap[1])[: depth + 1]
-    digits = range(start, data.draw(st.integers(start + 1, (moduli * 2)[depth])))
-    pairs = Box(Family(moduli, len(lap)), tuple(prefix), digits).pairs(range(len(moduli)))
-    cards = oracle.cards(moduli)
-    assert [cards[a] + cards[b] for a, b in zip(pairs.first, pairs.second, strict=True)] == [
-        key for key in keys if list(key[:depth]) == prefix and key[depth] in digits
-    ]
+@pytest.mark.parametrize("moduli", [(12,), (6, 4), (6, 2, 3), (2, 4, 3), (6, 3, 2)])
+def test_a_box_holds_exactly_the_pairs_of_its_stretch(moduli):
+    cards, width = oracle.cards(moduli), len(moduli)
+    for period, laps in groupby(oracle.sequences(moduli), len):
+        keys, family = [lap[0] + lap[1] for lap in laps], Family(moduli, period)
+        for start in {key[:depth] for key in keys for depth in range(1, 2 * width + 1)}:
+            prefix, depth = start[:-1], len(start) - 1
+            for stop in range(start[-1] + 1, (moduli * 2)[depth] + 1):
+                digits = range(start[-1], stop)
+                pairs = Box(family, prefix, digits).pairs(range(width))
+                found = zip(pairs.first, pairs.second, strict=True)
+                assert [cards[first] + cards[second] for first, second in found] == [
+                    key for key in keys if key[:depth] == prefix and key[depth] in digits
+                ]
 
 
 @pytest.mark.parametrize(("allowed", "reasons"), [({1}, []), ({5}, []), ({3}, ["steps by 1"])])

@@ -31,8 +31,9 @@ def meld_in_hand(
     """Give the chance that a hand of ``size`` cards, freshly dealt, can lay a meld.
 
     Every hand is counted, for an exact result, if there are at most 250,000 or ``trials`` of
-    them. Otherwise ``trials`` hands are dealt, in bounded memory. Rules with ``checks`` are
-    much slower, as those run in Python.
+    them. Otherwise ``trials`` hands are dealt, in bounded memory. Rules with ``checks``, and
+    long melds among many wild cards, are settled hand by hand and are far slower; give those
+    fewer ``trials``.
 
     >>> print(odds.meld_in_hand(Rules(Pack(3, 4)), 3))
     0.01266 (exact)
