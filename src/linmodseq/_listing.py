@@ -176,10 +176,10 @@ class SequenceListing(Sequence[Run]):
         key = start + advanced(start, step, 1, moduli)
         return selection.offsets[which] + selection.families[which].rank(key)
 
-    def _sequence(self, family: Family, key: Key) -> Run:
-        moduli = family.moduli
+    def _sequence(self, family: Family, key: Key, most_cards: int | None = None) -> Run:
+        moduli, length = family.moduli, min(family.period, most_cards or family.period)
         start, second = key[: len(moduli)], key[len(moduli) :]
-        return natural_run(self._space, start, advanced(second, start, -1, moduli), family.period)
+        return natural_run(self._space, start, advanced(second, start, -1, moduli), length)
 
     def _check_lap_length(self, period: int) -> None:
         instead = "arrays() and chunks() give its ids"
@@ -277,9 +277,7 @@ class SequenceListing(Sequence[Run]):
             return
         for family, ranks in self[:laps]._parts():
             for key in map(family.unrank, ranks):
-                start, second = key[: len(moduli)], key[len(moduli) :]
-                step, length = advanced(second, start, -1, moduli), min(family.period, cards)
-                yield natural_run(self._space, start, step, length), family.period
+                yield self._sequence(family, key, cards), family.period
 
 
 def _way_round(parts: Sequence[tuple[Family, *tuple[object, ...]]], usual: str) -> str:

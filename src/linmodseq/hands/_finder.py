@@ -71,6 +71,9 @@ class Finder:
     def numbered(self, cards: Iterable[Card]) -> list[int]:
         return [self.faces.numbers[card] for card in cards]
 
+    def cards(self, faces: Iterable[int]) -> tuple[Card, ...]:
+        return tuple([self.faces.cards[face] for face in faces])
+
     def paths(
         self, hand: Sequence[int], budget: Budget, longest: int = MAX_HAND, one_order: bool = False
     ) -> Iterator[Path]:
@@ -165,7 +168,7 @@ class Finder:
                 return
 
     def meld(self, path: Path) -> Meld:
-        meld = Meld(Run(tuple([self.faces.cards[face] for face in path])))
+        meld = Meld(Run(self.cards(path)))
         if self.referee.ambiguity == "A3" and self.referee.count(meld) > 1:
             return Meld(meld.run, next(self.referee.interpretations(meld)))
         return meld

@@ -66,7 +66,7 @@ def best_melds(
     else:
         paths = highest_score(finder, held, budget, score)
     left = Counter(held) - Counter(chain.from_iterable(paths))
-    leftover = Hand(cards._spaces, tuple([finder.faces.cards[face] for face in left.elements()]))
+    leftover = Hand(cards._spaces, finder.cards(left.elements()))
     return Split(tuple(map(finder.meld, sorted(paths))), leftover)
 
 

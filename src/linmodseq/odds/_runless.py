@@ -85,12 +85,12 @@ class _Counter:
 
     def sieved(self) -> list[int]:
         """Count by marking every hand of a small pack, which no length of run makes slow."""
-        ids = {card: id_ for id_, card in enumerate(self._cards)}
-        has_run, sizes = np.zeros(2 ** len(ids), bool), np.zeros(2 ** len(ids), np.uint8)
+        moduli, count = self._moduli, len(self._cards)
+        has_run, sizes = np.zeros(2**count, bool), np.zeros(2**count, np.uint8)
         for start, step in product(self._cards, self._steps):
-            run = (advanced(start, step, place, self._moduli) for place in range(self._length))
-            has_run[sum(1 << ids[card] for card in run)] = True
-        for card in range(len(ids)):
+            run = (advanced(start, step, place, moduli) for place in range(self._length))
+            has_run[sum(1 << to_number(card, moduli) for card in run)] = True
+        for card in range(count):
             without, with_card = has_run.reshape(-1, 2, 2**card).swapaxes(0, 1)
             with_card |= without
             sizes[2**card : 2 ** (card + 1)] = sizes[: 2**card] + 1

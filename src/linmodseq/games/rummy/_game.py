@@ -102,7 +102,7 @@ class Rummy(BuiltInGame[Card, RummyState]):
         return {"greedy": greedy, "search": SearchBot(policy=greedy)}
 
     def _deck(self) -> Sequence[Card]:
-        return list(map(self._table.faces.cards.__getitem__, self._table.deck))
+        return self._table.finder.cards(self._table.deck)
 
     def _read_order(self, order: Any) -> Sequence[Card]:
         return read_cards(self.rules.pack._spaces, order)

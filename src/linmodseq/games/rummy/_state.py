@@ -255,7 +255,7 @@ def _face_up(public: Public) -> Pile:
 
 
 def _cards(game: Rummy, faces: Iterable[int]) -> tuple[Card, ...]:
-    return tuple(map(game._table.faces.cards.__getitem__, faces))
+    return game._table.finder.cards(faces)
 
 
 def _hand(game: Rummy, faces: Iterable[int]) -> Hand:

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from operator import getitem
 from typing import Literal, NamedTuple
 
-from linmodseq._card import Card, sort_key
+from linmodseq._card import sort_key
 from linmodseq._errors import RuleError
 from linmodseq._meld import Meld
 from linmodseq._rules import Rules, narrows, referee_of
@@ -50,7 +50,7 @@ class Table:
         return table_for, (self.rules,)
 
     def meld(self, laid: Laid) -> Meld:
-        return Meld(Run(self._cards(laid.path)), laid.announced)
+        return Meld(Run(self.finder.cards(laid.path)), laid.announced)
 
     def lays(self, hand: Sequence[int]) -> list[RummyMove]:
         return [self.lay(path) for path in self.finder.paths(hand, Budget())]
@@ -76,28 +76,25 @@ class Table:
         cards = (self.faces.cards[face],)
         return RummyMove("replace" if isinstance(where, int) else "add", cards, number, where)
 
-    def _cards(self, path: Path) -> tuple[Card, ...]:
-        return tuple([self.faces.cards[face] for face in path])
-
     def _lay(self, path: Path) -> RummyMove:
         meld = self.finder.meld(path)
         return RummyMove("lay", tuple(meld), announced=meld.announced)
 
     def _established(self, path: Path, announced: Run | None) -> Laid:
         return self._laid(
-            path, self.rules.establish(self._cards(path), announce=announced).announced
+            path, self.rules.establish(self.finder.cards(path), announce=announced).announced
         )
 
     def _changed(self, laid: Laid, where: Where, path: Path) -> Laid:
         if isinstance(where, int):
-            meld = self.rules.replace(self.meld(laid), where, self._cards(path)[0])
+            meld = self.rules.replace(self.meld(laid), where, self.finder.cards(path)[0])
             return self._laid(tuple(self.finder.numbered(meld)), None)
         longer = path + laid.path if where == "before" else laid.path + path
         fits = len(path) == 1 and dict(laid.openings)[where] >> path[0] & 1
         is_natural = not laid.announced and not any(self.faces.wild >> face & 1 for face in longer)
         if fits and is_natural and self._any_length_will_do:
             return self._laid(longer, None)  # the commonest change, and no rule can object to it
-        meld = self.rules.extend(self.meld(laid), **{where: self._cards(path)})
+        meld = self.rules.extend(self.meld(laid), **{where: self.finder.cards(path)})
         return self._laid(longer, meld.announced)
 
     def _laid(self, path: Path, announced: Run | None) -> Laid:
@@ -109,7 +106,7 @@ class Table:
         wilds = [
             (place, faces.cards[face]) for place, face in enumerate(path) if faces.wild >> face & 1
         ]
-        if wilds and not self.rules._why_not_replace(Meld(Run(self._cards(path)), announced)):
+        if wilds and not self.rules._why_not_replace(Meld(Run(self.finder.cards(path)), announced)):
             openings += [
                 (
                     place,

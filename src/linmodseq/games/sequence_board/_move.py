@@ -52,10 +52,7 @@ class SequenceBoardMove:
             raise NotationError("a move with a square needs a card, and one that locks a square")
         if self.square:
             square = SQUARE_AT[self.square]
-            if square & CORNERS:
-                raise RuleError(
-                    f"{self.square} is a corner, which counts for all and takes no chip"
-                )
+            refuse_corner(square)
             if self.card not in (CARD_ON[square], *JACKS):
                 raise RuleError(f"{self.square} shows {CARD_ON[square]}, not {self.card}")
 
@@ -69,6 +66,11 @@ class SequenceBoardMove:
 
 
 PASS = SequenceBoardMove()
+
+
+def refuse_corner(square: int) -> None:
+    if square & CORNERS:
+        raise RuleError(f"{COORDINATE[square]} is a corner, which counts for all and takes no chip")
 
 
 @cache

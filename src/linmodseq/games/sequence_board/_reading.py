@@ -11,7 +11,6 @@ from linmodseq._notation import plain
 from linmodseq.games.sequence_board._board import (
     CARD_ON,
     COORDINATE,
-    CORNERS,
     DECK,
     JACKS,
     LINE_CALLED,
@@ -21,7 +20,7 @@ from linmodseq.games.sequence_board._board import (
     TWO_EYED,
     each_square,
 )
-from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of
+from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of, refuse_corner
 from linmodseq.games.sequence_board._table import Table
 
 _LONGEST_TEXT = 5000
@@ -127,10 +126,7 @@ def _squares(text: str) -> int:
 
 
 def _card_played(match: re.Match[str], squares: int, available: Sequence[str]) -> str:
-    if squares & CORNERS:
-        raise RuleError(
-            f"{COORDINATE[squares]} is a corner, which counts for all and takes no chip"
-        )
+    refuse_corner(squares)
     if match["card"]:
         card = _card(match["card"])
         if match["removes"] and card not in ONE_EYED:

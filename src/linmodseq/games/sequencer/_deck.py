@@ -10,9 +10,8 @@ from typing import SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from linmodseq._errors import TooLargeError
 from linmodseq._limits import in_order, integer
-from linmodseq.games.sequencer._words import MOST_LISTED, read_numbers
+from linmodseq.games.sequencer._words import MOST_LISTED, check_count, read_numbers
 
 CardsLike: TypeAlias = Iterable[SupportsIndex | str] | str
 
@@ -41,8 +40,7 @@ def read_cards(name: str, cards: CardsLike) -> tuple[int, ...]:
         given = list(given)
     for each in in_order(name, given, "a list of numbers", MOST_LISTED):
         numbers += read_numbers(name, each) if isinstance(each, str) else [each]
-        if len(numbers) > MOST_LISTED:
-            raise TooLargeError(f"{name} may list at most {MOST_LISTED:,} numbers")
+        check_count(name, len(numbers))
     return tuple(integer(f"a number in {name}", each, 0, LARGEST_CARD) for each in numbers)
 
 

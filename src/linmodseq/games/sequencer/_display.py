@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING
 
 from linmodseq._errors import counted
-from linmodseq.games._seats import in_words
+from linmodseq.games._seats import best_seats, in_words
 from linmodseq.games.sequencer._table import Table, TableSequence
 from linmodseq.games.sequencer._words import listed
 
@@ -58,11 +58,8 @@ def as_html(game: Sequencer, table: Table, seat: int | None, hand: tuple[int, ..
 
 def _status(game: Sequencer, table: Table) -> str:
     if table.is_over:
-        scores = table.scores(game.sides)
         names = game.teams or game.players
-        best = {
-            side for side, score in zip(game.sides, scores, strict=True) if score == max(scores)
-        }
+        best = {game.sides[seat] for seat in best_seats(table.scores(game.sides))}
         winners = in_words([names[side] for side in sorted(best)])
         ending = "everyone passed" if table.passes else "the cards ran out"
         return f"Game over: {ending}. {winners} {'wins' if len(best) == 1 else 'share the win'}."

@@ -22,7 +22,7 @@ from linmodseq.games.sequencer._words import words_of
 
 T = TypeVar("T")
 
-LONGEST_RULE = 300
+_LONGEST_RULE = 300
 _MOST_WORDS = 100
 _DEEPEST = 6
 _EXCEPTION = rf"\b(except( for)?|excluding|other than|apart from|besides|without) \d+ {BOUNDARY}"
@@ -34,9 +34,13 @@ _OR_COUNT = "(?:, )?or [0-9]+ (?:[a-z]+ ){0,2}(?:digits?|factors?|divisors?) "  
 _CLAUSE_ENDS = rf"{BOUNDARY}|with |is |not |\("
 
 
+def check_length(rule: str) -> None:
+    if len(rule) > _LONGEST_RULE:
+        raise TooLargeError(f"a rule may have {_LONGEST_RULE} characters, not {len(rule):,}")
+
+
 def parse(rule: str) -> Condition:
-    if len(rule) > LONGEST_RULE:
-        raise TooLargeError(f"a rule may have {LONGEST_RULE} characters, not {len(rule):,}")
+    check_length(rule)
     words = words_of(rule)
     if words.count(" ") > _MOST_WORDS:
         raise TooLargeError(f"a rule may have {_MOST_WORDS} words, numbers and signs at most")

@@ -12,7 +12,7 @@ from linmodseq._errors import NotationError, RuleError, TooLargeError, counted, 
 from linmodseq.games.sequencer import _conditions as conditions
 from linmodseq.games.sequencer._conditions import Condition, HasForm
 from linmodseq.games.sequencer._deck import read_cards, share_of_hands
-from linmodseq.games.sequencer._parser import LONGEST_RULE, parse
+from linmodseq.games.sequencer._parser import check_length, parse
 from linmodseq.games.sequencer._refusals import exception_error
 from linmodseq.games.sequencer._vocabulary import TESTS
 from linmodseq.games.sequencer._words import listed, tidy, words_of
@@ -130,8 +130,7 @@ class Rulebook:
 
     def hosts_rule(self, wording: str, members: Iterable[int], parts: int) -> SequencerRule:
         wording, members = tidy(wording), sorted(set(members))
-        if len(wording) > LONGEST_RULE:
-            raise TooLargeError(f"a rule may have {LONGEST_RULE} characters, not {len(wording):,}")
+        check_length(wording)
         if not any(map(str.isalpha, wording)) or not members or not parts:
             raise NotationError(
                 "a host's rule needs its wording in English, its members and at least one working "

@@ -100,10 +100,14 @@ def read_numbers(what: str, text: str) -> list[int]:
             raise NotationError(
                 f"{what} must be whole numbers or ranges, as in '1-20, 25, 36', not {quoted(word)}"
             )
-        if len(numbers) + len(span) > MOST_LISTED:
-            raise TooLargeError(f"{what} may list at most {MOST_LISTED:,} numbers")
+        check_count(what, len(numbers) + len(span))
         numbers += span
     return numbers
+
+
+def check_count(what: str, count: int) -> None:
+    if count > MOST_LISTED:
+        raise TooLargeError(f"{what} may list at most {MOST_LISTED:,} numbers")
 
 
 def listed(numbers: tuple[int, ...] | list[int]) -> str:
