@@ -21,7 +21,6 @@ from linmodseq._rules.referee import Referee
 from linmodseq._support.budget import Budget
 from linmodseq._support.limits import MAX_LISTED
 
-MAX_COUNT_STEPS = 5_000_000
 _KNOWN_RULES = frozenset(
     {"pack", "valid", "min_length", "max_length", "max_wilds", "adjacent_wilds", "min_period"}
     | {"repeats", "natural_pair", "unambiguous", "announce", "must_announce"}

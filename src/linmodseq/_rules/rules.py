@@ -23,7 +23,6 @@ from linmodseq._listings.selection import read_min_period
 from linmodseq._packs.base import spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of
 from linmodseq._packs.pack import Pack
-from linmodseq._rules.census import MAX_COUNT_STEPS, count_melds, list_melds
 from linmodseq._rules.changes import narrows, why_not_extend, why_not_replace
 from linmodseq._rules.meld import Meld, Violation
 from linmodseq._rules.policies import PolicyName, read_policy_name
@@ -39,6 +38,8 @@ if TYPE_CHECKING:
 
 MeldLike: TypeAlias = Meld | CardsLike
 T = TypeVar("T")
+
+_MAX_COUNT_STEPS = 5_000_000
 
 
 class _Argument(Generic[T]):
@@ -183,7 +184,7 @@ class Rules:
         return self._referee.interpretations(self._read(meld))
 
     def count_melds(
-        self, length: SupportsIndex, *, max_steps: SupportsIndex | None = MAX_COUNT_STEPS
+        self, length: SupportsIndex, *, max_steps: SupportsIndex | None = _MAX_COUNT_STEPS
     ) -> int:
         """Count the melds of this length that the pack can supply, once for each canonical run.
 
@@ -198,6 +199,8 @@ class Rules:
             TooLargeError: if it takes more than ``max_steps``, of about a microsecond each.
                 None is no limit, and shows progress.
         """
+        from linmodseq._rules.census import count_melds
+
         cards = integer("length", length, 1, MAX_RUN_LENGTH)
         return count_melds(self._referee, cards, max_steps)
 
@@ -211,6 +214,8 @@ class Rules:
         >>> print(*Rules(Pack(3, 1, wilds="X")).melds(3))
         0-1-2 0-1-X 0-2-X 1-2-X 1-0-X 2-0-X 2-1-X 0-X-2 0-X-1 1-X-2
         """
+        from linmodseq._rules.census import list_melds
+
         return list_melds(self._referee, integer("length", length, 1, MAX_RUN_LENGTH))
 
     def extend(self, meld: MeldLike, *, before: CardsLike = (), after: CardsLike = ()) -> Meld:
