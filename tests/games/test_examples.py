@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from itertools import chain
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def test_an_example_is_short_and_uses_only_the_public_api(game, most):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
             lines[node.lineno - 1 : node.end_lineno] = [""] * (node.end_lineno - node.lineno + 1)
     assert sum(bool(line.strip()) for line in lines) <= most
-    assert "._" not in source
+    assert set(re.findall(r"\.(_\w+)", source)) <= set(vars(game))  # its own helpers
     assert " import _" not in source
 
 

@@ -50,7 +50,7 @@ class Carousel(games.CardGame):
                 return f"you have no {min(lacking)} to add"
             return "add at least one card from your hand" if after == before else None
 
-        offer, plays = table.pile("offer"), games.Free("melds", check, self.suggest(table))
+        offer, plays = table.pile("offer"), games.Free("melds", check, self._suggest(table))
         match table.choose(play=plays, take=bool(offer), draw=True):
             case "play", melds:
                 table.rearrange(melds)
@@ -63,7 +63,7 @@ class Carousel(games.CardGame):
         if not table.hand or not table.stock:
             table.end()
 
-    def suggest(self, table: games.Table) -> Iterator[Melds]:
+    def _suggest(self, table: games.Table) -> Iterator[Melds]:
         """Offer the best that short searches find, with and without breaking melds up."""
         best = partial(lms.hands.best_melds, self.rules, table.hand, exact=False, max_steps=10_000)
         for split in best(rearrange=table.melds), best(add_to=table.melds):

@@ -53,18 +53,18 @@ class Gin(games.CardGame):
         (table.stock if source == "draw" else discards).deal(hand)
         spare = hand[:] if source == "draw" else hand[:-1]
         if table.stock:
-            verb, card = table.choose(discard=spare, knock=self.knocks(hand, spare))
+            verb, card = table.choose(discard=spare, knock=self._knocks(hand, spare))
         else:
             verb, card = table.choose(knock=spare)
         hand.give(card, discards)
         if verb == "knock":
-            self.show_down(table, table.player, 1 - table.player)
+            self._show_down(table, table.player, 1 - table.player)
 
-    def knocks(self, hand: games.Pile, spare: list[lms.Card]) -> Iterator[lms.Card]:
-        excess = self.deadwood(hand) - self.knock  # a discard sheds no more than its own worth
-        return (c for c in spare if worth(c) >= excess and self.deadwood(hand - c) <= self.knock)
+    def _knocks(self, hand: games.Pile, spare: list[lms.Card]) -> Iterator[lms.Card]:
+        excess = self._deadwood(hand) - self.knock  # a discard sheds no more than its own worth
+        return (c for c in spare if worth(c) >= excess and self._deadwood(hand - c) <= self.knock)
 
-    def show_down(self, table: games.Table, knocker: int, defender: int) -> None:
+    def _show_down(self, table: games.Table, knocker: int, defender: int) -> None:
         knocked = best_melds(self.rules, table.hands[knocker], values=worth)
         open_melds = knocked.melds if knocked.leftover else ()
         defended = best_melds(self.rules, table.hands[defender], values=worth, add_to=open_melds)
@@ -79,12 +79,12 @@ class Gin(games.CardGame):
         self.setup(table)
         table.next_player = 1 - winner
 
-    def deadwood(self, hand: games.Pile | lms.Hand) -> int:
+    def _deadwood(self, hand: games.Pile | lms.Hand) -> int:
         return sum(map(worth, best_melds(self.rules, hand, values=worth).leftover))
 
     def evaluate(self, table: games.Table, seat: int) -> float:
         """Count deadwood lightly, or a bot would keep a good hand rather than knock."""
-        return super().evaluate(table, seat) - self.deadwood(table.hands[seat]) / 10
+        return super().evaluate(table, seat) - self._deadwood(table.hands[seat]) / 10
 
 
 def worth(card: lms.Card) -> int:
