@@ -35,6 +35,23 @@ assert_type(lms.odds.pair_periods(pack), dict[int, Fraction])
 assert_type(lms.odds.meld_in_hand(rules, 7).low, float)
 assert_type(printing.pdf(pack, "cards.pdf"), Path)
 
+assert_type(pack.runs(3).records()[0]["increment"], tuple[int, ...])
+assert_type(pack.sequences(through="00")[0], lms.Run)
+assert_type(pack.card_sets().sample(1)[0], lms.Hand)
+assert_type(pack.card_sets().records()[0]["cards"], str)
+assert_type(pack.diagram(run).svg(), str)
+combined = lms.CombinedPack(lms.Pack(7, 2), lms.Pack(7, 1)).runs(3)
+assert_type(combined.parts[pack].size, int)
+assert_type(next(iter(combined.parts)), lms.Pack)
+assert_type(combined.records()[0]["part"], str)
+assert_type(rules.changed(min_length=4).count_melds(4), int)
+assert_type(next(rules.melds(3)), lms.Meld)
+print(rules.describe(color=True), lms.Gallery({"a run": run}), lms.Gallery(hands))
+assert_type(lms.odds.distribution(pack, 3, of=len)[3].fraction, Fraction | None)
+assert_type(next(iter(lms.odds.hand_classes(pack, 3))), tuple[lms.Hand, int])
+assert_type(lms.odds.runless_hands(pack)[3], int)
+assert_type(lms.odds.largest_runless_hand(pack), lms.Hand)
+
 
 def first(view: RummyView, rng: Generator) -> RummyMove:
     return view.moves()[0]

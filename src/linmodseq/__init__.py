@@ -68,13 +68,13 @@ if TYPE_CHECKING:
     from linmodseq import batch, hands, odds
     from linmodseq._cards.diagram import Diagram
     from linmodseq._cards.gallery import Gallery
-    from linmodseq._listings.combined import CombinedListing
     from linmodseq._listings.cosets import CardListing
+    from linmodseq._packs.combined_listing import CombinedListing
     from linmodseq._rules.sheet import RuleSheet
 else:
     _LOADED_ON_USE = {
         "CardListing": "_listings.cosets",
-        "CombinedListing": "_listings.combined",
+        "CombinedListing": "_packs.combined_listing",
         "Diagram": "_cards.diagram",
         "Gallery": "_cards.gallery",
         "RuleSheet": "_rules.sheet",

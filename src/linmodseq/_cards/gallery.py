@@ -13,6 +13,7 @@ from linmodseq._support.limits import MAX_LISTED
 from linmodseq._support.wording import counted
 
 Row = TypeVar("Row", bound=Collection[Card])
+Caption = TypeVar("Caption")
 
 _MOST_PREVIEWED = 10
 
@@ -38,7 +39,7 @@ class Gallery:
 
     def __init__(
         self,
-        rows: Iterable[Collection[Card] | Card] | Mapping[Any, Collection[Card] | Card],
+        rows: Iterable[Collection[Card] | Card] | Mapping[Caption, Collection[Card] | Card],
         *,
         most: SupportsIndex = 24,
         color: bool = False,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import starmap
-from typing import Any, SupportsIndex
+from typing import Any, NotRequired, SupportsIndex, TypedDict
 
 import numpy as np
 
@@ -28,6 +28,17 @@ from linmodseq._support.limits import MAX_ARRAY_CARDS, MAX_BYTES, check_bytes, c
 
 _BATCH_CARDS = 2**16
 _RECORD_BYTES = 500  # not counting its text
+
+
+class ItemRecord(TypedDict):
+    """A set, which has ``cards``, or a sequence, which has ``run``, ``start`` and ``increment``."""
+
+    cards: NotRequired[str]
+    run: NotRequired[str]
+    start: NotRequired[str]
+    increment: NotRequired[tuple[int, ...]]
+    period: int
+    periods: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -92,18 +103,20 @@ class _Cosets:
             rows = RunMaker(self.space, ids.size).from_ids(ids)
             yield from (Hand((self.space,), tuple(row)) for row in rows) if self.are_sets else rows
 
-    def records(self, ranks: range) -> Iterator[dict[str, Any]]:
+    def records(self, ranks: range) -> Iterator[ItemRecord]:
         period, moduli = self.subgroups.period, self.space.moduli
         for item, (start, step) in zip(self.items(ranks), self._laps(ranks), strict=True):
+            periods = periods_of(step, moduli)
             if self.are_sets:
-                record: dict[str, Any] = {"cards": str(item)}
+                yield {"cards": str(item), "period": period, "periods": periods}
             else:
-                record = {
+                yield {
                     "run": str(item),
                     "start": str(Card(self.space, start)),
                     "increment": step,
+                    "period": period,
+                    "periods": periods,
                 }
-            yield {**record, "period": period, "periods": periods_of(step, moduli)}
 
     def rank(self, lap: Run) -> int | None:
         """Return the rank of the item that a whole lap of this period belongs to, if any."""
@@ -180,7 +193,7 @@ class CardListing(Chain[Item, _Cosets]):
             check_bytes(_bytes(block, rows), max_bytes, "a chunk", "lower max_cards")
         return (chunk for block, ranks in spans for chunk in block.chunks(ranks, most))
 
-    def records(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> list[dict[str, Any]]:
+    def records(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> list[ItemRecord]:
         """Return a plain dict for each item, ready for ``pandas.DataFrame`` or JSON.
 
         >>> Pack(4, 1).card_sets().records()[0]

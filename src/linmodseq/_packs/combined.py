@@ -21,7 +21,7 @@ from linmodseq._support.wording import counted
 if TYPE_CHECKING:
     from linmodseq._cards.hand import Hand
     from linmodseq._cards.run import Run
-    from linmodseq._listings.combined import CombinedListing
+    from linmodseq._packs.combined_listing import CombinedListing
 
 
 class CombinedPack(BasePack):
@@ -180,8 +180,8 @@ class CombinedPack(BasePack):
     ) -> CombinedListing[Any]:
         """Ask the same question of each part that the filters leave."""
         from linmodseq._listings.chain import Call
-        from linmodseq._listings.combined import CombinedListing, Part
         from linmodseq._listings.cosets import read_through
+        from linmodseq._packs.combined_listing import CombinedListing, Part
 
         cell = None if periods is None else self._read_periods(periods)
         cards, least = read_through(self._spaces, through), read_min_period(min_period)

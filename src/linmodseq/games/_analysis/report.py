@@ -22,6 +22,12 @@ if TYPE_CHECKING:
 _MOST_SIDE_BY_SIDE = 3
 
 
+class VariantRecord(Record):
+    """One game of a comparison."""
+
+    variant: str
+
+
 class Report(Generic[M, V]):
     """The results of `playtest`, each an `~linmodseq.Estimate` with a 95% interval.
 
@@ -169,7 +175,7 @@ class Comparison(Mapping[str, Report[M, V]]):
         one, other = (self[name]._by_seed(figure, index) for name in (first, second))  # noqa: SLF001
         return paired_difference(one, other, figure)
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[VariantRecord]:
         """Return every variant's `Report.records`, each with the ``variant``'s name.
 
         >>> result = games.compare({"A2": games.Rummy(Rules(Pack(5, 2)))}, "greedy", trials=1)

@@ -104,7 +104,7 @@ class CardGame(ABC):
         return 200 if type(self).evaluate is CardGame.evaluate else 4
 
     @property
-    def bots(self) -> Mapping[str, Bot[CardGameView[Any], Move]]:
+    def bots(self) -> Mapping[str, Bot[CardGameView[Self], Move]]:
         """The bots ``"greedy"`` and ``"search"``."""
         search: SearchBot[Move, CardGameView[Any]] = SearchBot(
             self.search_playouts, depth=self.search_depth, value=worth

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, cast, overload
 
 import numpy as np
 
@@ -20,12 +20,22 @@ from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.outline import Outline
 from linmodseq.games._card_game.pile import Pile, stack_of
 
+if TYPE_CHECKING:  # with a default, which Python 3.11 lacks, a user may write plain Move or Free
+    import typing_extensions
+
+    from linmodseq._cards.card import CardsLike
+    from linmodseq._rules.rules import MeldLike
+
+    Option = typing_extensions.TypeVar("Option", covariant=True, default=object)
+else:
+    Option = TypeVar("Option", covariant=True)
+
 _SINGLE = (Card, str, int, float, Real)
 _GROUPS = (Hand, Run, Meld)
 _AN_OPTION = "a card, run, meld, hand, number or text, or a tuple of these"
 
 
-class Move(NamedTuple):
+class Move(NamedTuple, Generic[Option]):
     """An answer to `Table.choose`. It prints as a person types it.
 
     >>> print(games.Move("play", Pack(7, 2).card("26")), games.Move("draw"), sep=", ")
@@ -37,7 +47,7 @@ class Move(NamedTuple):
     """
 
     verb: str
-    option: Any = None
+    option: Option = cast("Option", None)
 
     def __str__(self) -> str:
         return self.verb if self.option is None else f"{self.verb} {as_text(self.option)}".strip()
@@ -48,7 +58,7 @@ SECRET = Move("(secret)")
 
 
 @dataclass(frozen=True)
-class Free:
+class Free(Generic[Option]):
     """The value of a verb that has too many options to list.
 
     ``moves()`` lists only the suggestions, but ``play`` accepts whatever passes the check.
@@ -73,6 +83,24 @@ class Free:
     kind: Literal["cards", "melds"]
     check: Callable[[Any], str | None]
     suggest: Iterable[Any] = ()
+
+    if TYPE_CHECKING:  # the kind decides the type of the option
+
+        @overload
+        def __init__(
+            self: Free[tuple[Card, ...]],
+            kind: Literal["cards"],
+            check: Callable[[tuple[Card, ...]], str | None],
+            suggest: Iterable[CardsLike] = (),
+        ) -> None: ...
+        @overload
+        def __init__(
+            self: Free[tuple[Meld, ...]],
+            kind: Literal["melds"],
+            check: Callable[[tuple[Meld, ...]], str | None],
+            suggest: Iterable[Iterable[MeldLike]] = (),
+        ) -> None: ...
+        def __init__(self, kind: str, check: object, suggest: object = ()) -> None: ...
 
     def __post_init__(self) -> None:
         if self.kind not in ("cards", "melds"):

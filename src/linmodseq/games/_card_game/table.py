@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
-from typing import Any, Never, NoReturn, SupportsIndex, TypeAlias
+from typing import Any, Never, NoReturn, SupportsIndex, TypeAlias, overload
 
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import MeldLike
@@ -13,13 +13,14 @@ from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import counted, quoted
 from linmodseq.games._card_game.layout import MELDS, STOCK, Layout, Stack
-from linmodseq.games._card_game.moves import Move
+from linmodseq.games._card_game.moves import Free, Move, Option
 from linmodseq.games._card_game.outline import Seats
 from linmodseq.games._card_game.pile import Pile, stack_of
 from linmodseq.games._card_game.tallies import checked_scores
 
 # Given a seat, the verbs and whether the choice is secret, it returns the seat's move.
 Ask: TypeAlias = Callable[[int, Mapping[str, object], bool], Move]
+Verb: TypeAlias = bool | Iterable[Option] | Free[Option]
 
 
 class Stop(BaseException):
@@ -171,6 +172,12 @@ class Table:
         """Public, immutable values that last between turns, such as the trump suit."""
         return self._layout.notes
 
+    @overload
+    def choose(
+        self, seat: SupportsIndex | None = None, /, **verbs: Verb[Option]
+    ) -> Move[Option]: ...
+    @overload
+    def choose(self, seat: SupportsIndex | None = None, /, **verbs: object) -> Move: ...
     def choose(self, seat: SupportsIndex | None = None, /, **verbs: object) -> Move:
         """Ask a seat, by default `player`, to decide, and return its ``(verb, option)``.
 
@@ -185,6 +192,12 @@ class Table:
         asked = layout.player if seat is None else layout.outline.seat("the seat", seat)
         return self._ask(asked, verbs, False)
 
+    @overload
+    def choose_secretly(
+        self, seat: SupportsIndex | None = None, /, **verbs: Verb[Option]
+    ) -> Move[Option]: ...
+    @overload
+    def choose_secretly(self, seat: SupportsIndex | None = None, /, **verbs: object) -> Move: ...
     def choose_secretly(self, seat: SupportsIndex | None = None, /, **verbs: object) -> Move:
         """Ask as `choose` does, but the others learn only that a choice was made."""
         layout = self._layout

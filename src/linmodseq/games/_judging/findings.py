@@ -43,7 +43,7 @@ class Finding:
     seed: int
     _game: tuple[Match[Any, Any], Trial] = field(compare=False)
 
-    def replay(self) -> list[State[Any, Any]]:
+    def replay(self) -> list[State[object, object]]:
         """Play the game that shows the flaw again, and return every state in turn.
 
         >>> game = games.Rummy(Rules(Pack(7, 2)))

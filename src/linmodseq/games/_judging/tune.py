@@ -38,7 +38,7 @@ _PROPOSED_TOGETHER = 8  # fixed, so that the result does not depend on the numbe
 
 def tune(
     make: Callable[..., G] | G,
-    space: Mapping[str, Iterable[Any]],
+    space: Mapping[str, Iterable[object]],
     *,
     goals: Mapping[str, Sequence[float]],
     bot: str | Bot[Any, Any] = "random",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from html import escape
 from textwrap import fill
-from typing import Any, Generic, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 from linmodseq._drawing.grid import text_table
 from linmodseq._support.wording import counted, quoted
@@ -37,7 +37,7 @@ class Tuning(Generic[G]):
         goals_met: whether that review has every figure in its range; False in a ``partial``.
     """
 
-    settings: dict[str, Any]
+    settings: dict[str, object]
     game: G
     review: Review
     goals_met: bool
@@ -60,7 +60,7 @@ class Tuning(Generic[G]):
         self._records = [_record(variant, goals) for variant in ranked]
         self._failed = [(variant.settings, variant.error) for variant in ranked if variant.error]
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[dict[str, object]]:
         """Return a plain dict for each variant tried, best first, ready for ``pandas.DataFrame``.
 
         Each has the settings, the goals' figures from the search's own games, the ``distance``
@@ -123,9 +123,9 @@ def written_settings(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={quoted(value)}" for name, value in settings.items())
 
 
-def _record(variant: Variant, goals: Sequence[Goal]) -> dict[str, Any]:
+def _record(variant: Variant, goals: Sequence[Goal]) -> dict[str, object]:
     found = variant.figures()
-    record: dict[str, Any] = {
+    record: dict[str, object] = {
         "distance": distance(goals, found) if found else None,
         "games": variant.games,
         "error": variant.error,

@@ -139,7 +139,7 @@ class _CardGameControls(Controls):
         if question.free or any(len(cards_in(move.option)) > 1 for move in self.moves):
             self.picking = "many"
 
-    def offer(self, move: Move) -> Offer:
+    def offer(self, move: Move[Any]) -> Offer:
         cards, place = Counter(cards_in(move.option)), self._place(move)
         label = str(move._replace(verb=move.verb.replace("_", " ")))
         melds = self.view.melds

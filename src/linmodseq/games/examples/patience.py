@@ -39,10 +39,10 @@ class Patience(games.CardGame):
             table.hand.give(table.hand, waste)
             table.end(winners=[0] if len(waste) <= self.most_waste else [])
         match table.choose(lay=melds, waste=not melds and table.hand):
-            case "lay", meld:
+            case "lay", lms.Meld() as meld:
                 table.lay(meld)
                 table.scores[0] += len(meld)
-            case "waste", card:
+            case "waste", lms.Card() as card:
                 table.hand.give(card, waste)
         if len(waste) > self.most_waste:
             table.end(winners=[])

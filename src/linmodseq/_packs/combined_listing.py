@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, cast
 
 from linmodseq._cards.card import read_unordered
 from linmodseq._cards.hand import Hand
@@ -11,13 +11,22 @@ from linmodseq._cards.run import Run
 from linmodseq._cards.space import Space
 from linmodseq._listings.chain import Chain, Item, as_slice
 from linmodseq._math.arrays import Ints
+from linmodseq._packs.pack import Pack
 from linmodseq._support.limits import MAX_BYTES
+
+if TYPE_CHECKING:
+    from linmodseq._listings.cosets import CardListing, ItemRecord
+    from linmodseq._listings.listing import SequenceListing
+    from linmodseq._listings.runs import RunListing
+
+    class PartRecord(ItemRecord):
+        part: str
 
 
 class Part(NamedTuple):
     """One part of a combined pack, and its listing, of any of the kinds that a pack makes."""
 
-    pack: Any
+    pack: Pack
     spaces: tuple[Space, ...]
     """Those of the whole combined pack."""
     listing: Any
@@ -32,7 +41,7 @@ class CombinedListing(Chain[Item, Part]):
     """
 
     @property
-    def parts(self) -> dict[Any, Any]:
+    def parts(self) -> dict[Pack, SequenceListing | RunListing | CardListing[Item]]:
         """Each `Pack` that has items here, and its own listing of them.
 
         >>> CombinedPack(Pack(4, 2), Pack(4, 1)).sequences()[-4:].parts
@@ -40,7 +49,7 @@ class CombinedListing(Chain[Item, Part]):
         """
         return {part.pack: part.listing[as_slice(ranks)] for part, ranks in self._spans() if ranks}
 
-    def arrays(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> dict[Any, dict[int, Ints]]:
+    def arrays(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> dict[Pack, dict[int, Ints]]:
         """Return each part's own ``arrays()``, since each part numbers its cards from 0.
 
         >>> CombinedPack(Pack(4, 2), Pack(4, 1)).sequences().arrays()[Pack(4, 1)][4].tolist()
@@ -50,7 +59,7 @@ class CombinedListing(Chain[Item, Part]):
 
     def chunks(
         self, max_cards: SupportsIndex = 1_000_000, *, max_bytes: SupportsIndex = MAX_BYTES
-    ) -> Iterator[tuple[Any, Ints]]:
+    ) -> Iterator[tuple[Pack, Ints]]:
         """Yield each part's own ``chunks()``, each paired with its `Pack`.
 
         >>> listing = CombinedPack(Pack(3, 2), Pack(3, 1)).sequences()
@@ -63,7 +72,7 @@ class CombinedListing(Chain[Item, Part]):
         }
         return ((pack, chunk) for pack, chunks in parts.items() for chunk in chunks)
 
-    def records(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> list[dict[str, Any]]:
+    def records(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> list[PartRecord]:
         """Return each part's own ``records()``, with the part's name under ``"part"``.
 
         >>> CombinedPack(Pack(4, 2), Pack(4, 1)).sequences().records()[-1]["part"]
@@ -72,7 +81,7 @@ class CombinedListing(Chain[Item, Part]):
         return [
             {"part": str(pack), **record}
             for pack, listing in self.parts.items()
-            for record in listing.records(max_bytes=max_bytes)
+            for record in cast("list[ItemRecord]", listing.records(max_bytes=max_bytes))
         ]
 
     def _items(self, block: Part, ranks: range) -> Iterator[Item]:
