@@ -1,5 +1,6 @@
 """What users stored with a release still opens. The files were made by that release."""
 
+import hashlib
 import json
 import pickle
 
@@ -7,8 +8,10 @@ import pytest
 from helpers import DATA
 
 import linmodseq
-from linmodseq import Pack, Rules, games
+from linmodseq import Pack, Rules, games, printing
+from linmodseq.games.examples import Carousel, Eights, Gin, Patience
 
+NAMES = {name: getattr(linmodseq, name) for name in linmodseq.__all__}
 RECORDS = json.loads((DATA / "records-0.1.0.json").read_bytes())
 GAMES = {
     "rummy": games.Rummy(
@@ -20,17 +23,31 @@ GAMES = {
     "sequencer": games.Sequencer(4, teams=2),
     "sequence": games.SequenceBoard(3),
 }
+# The order of the listings that 0.2.0 added. That of sequences() is in listings/test_listing.py.
+DIGESTS = {
+    "Pack(6, 2, copies=3).runs(3)": "eac127c7b040b756",
+    "Pack.mixed(4, 6, copies=2).runs(5)": "90ac385cd4f62993",
+    "Pack(7, 2).sequences(through='26')": "d9a7d246c666df7b",
+    "Pack.mixed(4, 6, 9).sequences(through='135')": "2691ebbea8b136ad",
+    "Pack(12, 2).sequences(through='00 48')": "84eff1d169640416",
+    "Pack(7, 2).card_sets()": "a0455b1b825ba077",
+    "Pack.mixed(4, 6, 9).card_sets()": "abad1f56e7f7a8be",
+    "Pack(8, 2).card_sets(through='35')": "d80a96dfa72e0541",
+    "Pack(7, 30).card_sets()[10**40 :][:20]": "f42faff8e08ded74",
+    "CombinedPack(Pack(4, 2), Pack(4, 1)).card_sets()": "c69d6c7e6927eab4",
+}
 
 
-@pytest.mark.parametrize("protocol", [2, 5])
-def test_pickled_values_load_and_work(protocol):
-    values = pickle.loads((DATA / f"values-0.1.0-protocol-{protocol}.pickle").read_bytes())
-    names = {name: getattr(linmodseq, name) for name in linmodseq.__all__}
+@pytest.mark.parametrize(
+    ("version", "protocol", "count"), [("0.1.0", 2, 31), ("0.1.0", 5, 31), ("0.2.0", 5, 40)]
+)
+def test_pickled_values_load_and_work(version, protocol, count):
+    values = pickle.loads((DATA / f"values-{version}-protocol-{protocol}.pickle").read_bytes())
     for code, loaded in values.items():
-        fresh = eval(code, names)
+        fresh = eval(code, NAMES)
         assert (loaded, repr(loaded), type(loaded)) == (fresh, repr(fresh), type(fresh))
         assert pickle.loads(pickle.dumps(loaded)) == fresh
-    assert len(values) == 31
+    assert len(values) == count
     assert str(values["Rules(Pack(7, 2))"].establish("25-60-32")) == "25-60-32"
     assert values["Pack(7, 2).sequences()"][5] == values["Pack(7, 2).sequences()[5]"]
 
@@ -49,3 +66,24 @@ def test_records_replay(name):
     report = games.playtest(game, ["random"] * len(game.players), trials=1)
     for record in RECORDS[name]:
         assert list(report.replay(record)[-1].scores) == record["scores"]
+
+
+@pytest.mark.parametrize("game", [Carousel(), Eights(), Gin(target=1), Patience()])
+def test_records_of_the_examples_replay(game):
+    report = games.playtest(game, "random", trials=1)
+    for record in json.loads((DATA / "records-0.2.0.json").read_bytes())[type(game).__name__]:
+        assert list(report.replay(record)[-1].scores) == record["scores"]
+
+
+@pytest.mark.parametrize("code", DIGESTS)
+def test_listings_keep_their_order(code):
+    text = "".join(f"{item}\n" for item in eval(code, NAMES))
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == DIGESTS[code]
+
+
+def test_a_folder_printed_by_0_2_0_can_be_cleaned(tmp_path):
+    (tmp_path / "9-8.png").write_bytes(b"an old card")
+    digest = hashlib.sha256(b"an old card").hexdigest()
+    (tmp_path / ".linmodseq-print").write_text(f"{digest}  9-8.png\n")
+    paths = printing.images(Pack(2, 1), tmp_path, size=(150, 200), bleed=0, clean=True)
+    assert sorted(tmp_path.glob("*.png")) == paths
