@@ -35,7 +35,7 @@ __version__ = "0.2.0"
 __all__ = [
     "AmbiguousRunError",
     "Card",
-    "CardListing",
+    "CardSetListing",
     "CombinedListing",
     "CombinedPack",
     "Diagram",
@@ -54,6 +54,7 @@ __all__ = [
     "Run",
     "RunListing",
     "SequenceListing",
+    "ThroughListing",
     "TooLargeError",
     "Violation",
     "batch",
@@ -68,16 +69,17 @@ if TYPE_CHECKING:
     from linmodseq import batch, hands, odds
     from linmodseq._cards.diagram import Diagram
     from linmodseq._cards.gallery import Gallery
-    from linmodseq._listings.cosets import CardListing
+    from linmodseq._listings.cosets import CardSetListing, ThroughListing
     from linmodseq._packs.combined_listing import CombinedListing
     from linmodseq._rules.sheet import RuleSheet
 else:
     _LOADED_ON_USE = {
-        "CardListing": "_listings.cosets",
+        "CardSetListing": "_listings.cosets",
         "CombinedListing": "_packs.combined_listing",
         "Diagram": "_cards.diagram",
         "Gallery": "_cards.gallery",
         "RuleSheet": "_rules.sheet",
+        "ThroughListing": "_listings.cosets",
     }
 
     def __getattr__(name: str) -> object:

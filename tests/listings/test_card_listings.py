@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linmodseq import (
-    CardListing,
+    CardSetListing,
     CombinedListing,
     CombinedPack,
     LinmodseqError,
@@ -206,7 +206,7 @@ def test_what_is_not_in_a_listing():
         (lambda: Pack(7, 30).card_sets().chunks(), TooLargeError, "63"),
         (lambda: len(Pack(7, 30).card_sets()), TooLargeError, "use .size"),
         (lambda: COMBINED.runs(3, periods=(1, 1, 1, 1)), LinmodseqError, "3 or 2 or 1 positions"),
-        (lambda: CardListing("26"), TypeError, "made by its pack"),
+        (lambda: CardSetListing("26"), TypeError, "made by its pack"),
         (lambda: CombinedListing("26"), TypeError, "made by its pack"),
     ],
 )

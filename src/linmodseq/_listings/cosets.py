@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import starmap
-from typing import Any, NotRequired, SupportsIndex, TypedDict
+from typing import Any, NotRequired, SupportsIndex, TypedDict, TypeVar
 
 import numpy as np
 
@@ -154,19 +154,8 @@ class _Cosets:
         return (self.array(ranks[top : top + rows]) for top in range(0, size_of(ranks), rows))
 
 
-class CardListing(Chain[Item, _Cosets]):
-    """The sequences through some cards, or the sets of cards that sequences use.
-
-    ``sequences(through=...)`` and :meth:`Pack.card_sets` make one. It behaves as a read-only list,
-    as a `SequenceListing` does, and the cost of an item does not depend on the pack's size. It is
-    ordered by period; within a period the order is fixed, but is not card by card.
-
-    >>> listing = Pack(7, 2).sequences(through="26 13")
-    >>> print(*listing, sep="\\n")
-    00-13-26-32-45-51-64
-    00-26-45-64-13-32-51
-    00-32-64-26-51-13-45
-    """
+class _CosetListing(Chain[Item, _Cosets]):
+    """A listing whose items are cosets, as sets of cards or as laps."""
 
     def arrays(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> dict[int, Ints]:
         """Return the ids of every item: for each period, an array with one to a row.
@@ -233,9 +222,37 @@ class CardListing(Chain[Item, _Cosets]):
         return None
 
 
-def card_listing(
-    call: Call, space: Space, selection: Selection, through: tuple[Card, ...], *, are_sets: bool
-) -> CardListing[Any]:
+class ThroughListing(_CosetListing[Run]):
+    """The sequences through some cards; ``sequences(through=...)`` makes one.
+
+    It behaves as a read-only list, as a `SequenceListing` does, and the cost of an item does not
+    depend on the pack's size. It is ordered by period; within a period the order is fixed, but is
+    not card by card.
+
+    >>> listing = Pack(7, 2).sequences(through="26 13")
+    >>> print(*listing, sep="\\n")
+    00-13-26-32-45-51-64
+    00-26-45-64-13-32-51
+    00-32-64-26-51-13-45
+    """
+
+
+class CardSetListing(_CosetListing[Hand]):
+    """The sets of cards that sequences use, as hands; :meth:`Pack.card_sets` makes one.
+
+    It works, and is ordered, as a `ThroughListing` is.
+
+    >>> print(*Pack(7, 2).card_sets(through="26 13"))
+    00 13 26 32 45 51 64
+    """
+
+
+Kind = TypeVar("Kind", ThroughListing, CardSetListing)
+
+
+def coset_listing(
+    kind: type[Kind], call: Call, space: Space, selection: Selection, through: tuple[Card, ...]
+) -> Kind:
     """List the sequences, or their sets, that pass the filters and hold some natural cards."""
     first, *others = [_natural_digits(card) for card in through] or [()]
     members = tuple(advanced(card, first, -1, space.moduli) for card in others)
@@ -244,11 +261,11 @@ def card_listing(
             space,
             Subgroups(space.moduli, family.period, selection.periods, members),
             first or None,
-            are_sets,
+            are_sets=kind is CardSetListing,
         )
         for family in selection.families
     )
-    return CardListing(call, [(block, block.size) for block in blocks if block.size])
+    return kind(call, [(block, block.size) for block in blocks if block.size])
 
 
 def read_through(spaces: tuple[Space, ...], through: CardsLike | None) -> tuple[Card, ...]:

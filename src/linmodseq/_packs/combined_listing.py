@@ -15,7 +15,7 @@ from linmodseq._packs.pack import Pack
 from linmodseq._support.limits import MAX_BYTES
 
 if TYPE_CHECKING:
-    from linmodseq._listings.cosets import CardListing, ItemRecord
+    from linmodseq._listings.cosets import CardSetListing, ItemRecord, ThroughListing
     from linmodseq._listings.listing import SequenceListing
     from linmodseq._listings.runs import RunListing
 
@@ -41,7 +41,7 @@ class CombinedListing(Chain[Item, Part]):
     """
 
     @property
-    def parts(self) -> dict[Pack, SequenceListing | RunListing | CardListing[Item]]:
+    def parts(self) -> dict[Pack, SequenceListing | RunListing | ThroughListing | CardSetListing]:
         """Each `Pack` that has items here, and its own listing of them.
 
         >>> CombinedPack(Pack(4, 2), Pack(4, 1)).sequences()[-4:].parts

@@ -6,7 +6,7 @@ import copyreg
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
+from typing import TYPE_CHECKING, Literal, SupportsIndex, overload
 
 from linmodseq._cards.card import Card, CardLike, CardsLike, read_increment
 from linmodseq._cards.notation import plain
@@ -26,8 +26,7 @@ from linmodseq._support.limits import MAX_COPIES, MAX_MULTIPLICITY, MAX_RUN_LENG
 from linmodseq._support.wording import quoted
 
 if TYPE_CHECKING:
-    from linmodseq._cards.hand import Hand
-    from linmodseq._listings.cosets import CardListing
+    from linmodseq._listings.cosets import CardSetListing, Kind, ThroughListing
 
 _NAME = r"""(?xi)
     mod-? (?: (?P<modulus>[0-9]{1,30}) -?mult-? (?P<multiplicity>[0-9]{1,30})
@@ -311,7 +310,7 @@ class Pack(BasePack):
         min_period: SupportsIndex | Literal["full"] = 2,
         periods: Iterable[SupportsIndex] | None = None,
         through: CardsLike,
-    ) -> CardListing[Run]: ...
+    ) -> ThroughListing: ...
     def sequences(
         self,
         *,
@@ -319,7 +318,7 @@ class Pack(BasePack):
         min_period: SupportsIndex | Literal["full"] = 2,
         periods: Iterable[SupportsIndex] | None = None,
         through: CardsLike | None = None,
-    ) -> SequenceListing | CardListing[Run]:
+    ) -> SequenceListing | ThroughListing:
         """List lazily the sequences that pass every filter given.
 
         >>> print(*Pack(6, 2).sequences(periods=(2, 3))[:2])
@@ -332,11 +331,13 @@ class Pack(BasePack):
             min_period: keep this period and longer ones; ``"full"`` is the longest.
             periods: keep those whose positions have these periods: a cell of `period_table`.
             through: keep those that hold this natural card, or all of these cards. The result is
-                then a `CardListing`.
+                then a `ThroughListing`.
         """
         selection = Selection.checked(self._space, period, min_period, periods)
         if through is not None:
-            return self._card_listing("sequences", selection, through)
+            from linmodseq._listings.cosets import ThroughListing
+
+            return self._coset_listing(ThroughListing, "sequences", selection, through)
         return SequenceListing(self._space, selection, range(selection.size))
 
     def runs(
@@ -362,21 +363,23 @@ class Pack(BasePack):
         min_period: SupportsIndex | Literal["full"] = 2,
         periods: Iterable[SupportsIndex] | None = None,
         through: CardsLike | None = None,
-    ) -> CardListing[Hand]:
+    ) -> CardSetListing:
         """List lazily, as hands, the different sets of cards that :meth:`sequences` use.
 
         >>> sets = Pack(7, 2).card_sets()
         >>> print(sets.size, sets[0], sep=": ")
         56: 00 01 02 03 04 05 06
         """
-        selection = Selection.checked(self._space, period, min_period, periods)
-        return self._card_listing("card_sets", selection, through)
+        from linmodseq._listings.cosets import CardSetListing
 
-    def _card_listing(
-        self, method: str, selection: Selection, through: CardsLike | None
-    ) -> CardListing[Any]:
+        selection = Selection.checked(self._space, period, min_period, periods)
+        return self._coset_listing(CardSetListing, "card_sets", selection, through)
+
+    def _coset_listing(
+        self, kind: type[Kind], method: str, selection: Selection, through: CardsLike | None
+    ) -> Kind:
         from linmodseq._listings.chain import Call
-        from linmodseq._listings.cosets import card_listing, read_through
+        from linmodseq._listings.cosets import coset_listing, read_through
 
         cards = read_through(self._spaces, through)
         call = Call.of(
@@ -387,7 +390,7 @@ class Pack(BasePack):
             periods=selection.periods,
             through=None if through is None else " ".join(map(str, cards)),
         )
-        return card_listing(call, self._space, selection, cards, are_sets=method == "card_sets")
+        return coset_listing(kind, call, self._space, selection, cards)
 
     @property
     def _spaces(self) -> tuple[Space, ...]:
