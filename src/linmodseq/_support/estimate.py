@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from math import fsum, inf, pi, sqrt, tan
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -20,7 +20,8 @@ class Estimate:
 
     A share has Wilson's interval, which stays sound near 0 and 1; a mean has Student's.
     Estimates compare and sort by value, with each other and with numbers, but ``==`` needs the
-    intervals to agree too.
+    intervals to agree too, so only an exact estimate equals a number. For arithmetic, use
+    ``value`` or ``fraction``.
 
     >>> chance = Estimate(0.5, 0.47, 0.53)
     >>> print(chance)
@@ -52,6 +53,14 @@ class Estimate:
         # Not a field, so that the constructor, repr, == and dataclasses.asdict leave it out.
         return vars(self).get("_fraction")
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Estimate):
+            return astuple(self) == astuple(other)
+        return self.is_exact and self.value == other if isinstance(other, Real) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
     def __lt__(self, other: Estimate | float | Fraction) -> bool:
         return self.value < float(other) if isinstance(other, Estimate | Real) else NotImplemented
 
@@ -64,8 +73,9 @@ class Estimate:
     def __ge__(self, other: Estimate | float | Fraction) -> bool:
         return self.value >= float(other) if isinstance(other, Estimate | Real) else NotImplemented
 
-    def __contains__(self, value: float) -> bool:
-        return self.low <= value <= self.high
+    def __contains__(self, value: float | Fraction) -> bool:
+        # The ends are rounded, so a fraction must be too.
+        return self.low <= (float(value) if isinstance(value, Real) else value) <= self.high
 
     def __float__(self) -> float:
         return self.value
