@@ -196,7 +196,7 @@ def test_a_gallery_shows_runs_hands_and_melds_with_their_captions():
 
 def test_a_gallery_reads_only_what_it_shows():
     numbers = count()
-    assert stripped(Gallery(map(PACK.card_from_id, numbers), most=2)) == "00 01 ... and more"
+    assert stripped(Gallery(map(PACK.card_from_id, numbers), max_rows=2)) == "00 01 ... and more"
     assert next(numbers) == 3
     assert "and 13,684,373,669,051,794,776 more" in repr(Gallery(Pack(7, 12).sequences()))
 

@@ -247,3 +247,22 @@ def untrusted(value):
 )
 def test_a_display_can_be_read_in_a_notebook_that_is_not_trusted(value, words):
     assert words in untrusted(value)
+
+
+def test_melds_are_shown_and_not_used_up():
+    melds = Rules(Pack(7, 2)).melds(3)
+    assert repr(melds) == "<iterator of 1,176 melds>"
+    assert "1,176 melds, starting with these 10" in melds._repr_html_()
+    assert str(next(melds)) == "00-01-02"
+
+
+def test_melds_that_are_slow_to_count_are_shown_without_their_number():
+    melds = Rules(Pack(7, 4), checks=[lambda run: None]).melds(3)
+    assert repr(melds) == "<iterator of melds>"
+    assert "... and more" in melds._repr_html_()
+    assert str(next(melds)) == "0000-0001-0002"
+
+
+def test_melds_given_to_a_diagram_as_one_argument_are_explained():
+    with pytest.raises(TypeError, match=r"diagram\(\*runs\)"):
+        Pack(3, 1).diagram(Rules(Pack(3, 1)).melds(3))

@@ -156,3 +156,9 @@ def test_a_combined_pack():
 def test_mistakes_name_their_cause(code, error, message):
     with pytest.raises(error, match=message):
         eval(code, {**vars(linmodseq), "np": np})
+
+
+def test_a_list_of_moduli_is_shown_the_way_to_mixed():
+    for make in (lambda: Pack([5, 7], 2), lambda: Pack.mixed((5, 7))):
+        with pytest.raises(TypeError, match=r"Pack\.mixed\(5, 7\)"):
+            make()

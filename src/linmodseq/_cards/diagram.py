@@ -103,7 +103,8 @@ def _read(spaces: tuple[Space, ...], cards: CardsLike) -> Shown:
     """Read a hand; or a run, and what it was announced as if it is a meld."""
     if isinstance(cards, Hand | Set | Card):
         return hand_of(spaces, read_unordered(spaces, cast("CardsLike", cards)))
-    if isinstance(cards, Sequence) and cards and isinstance(cards[0], Run | Hand):
+    first = cards[0] if isinstance(cards, Sequence) and cards else None
+    if isinstance(first, Run | Hand) or hasattr(first, "announced"):  # a Meld is in a later layer
         raise TypeError("give each run or hand as its own argument, as in pack.diagram(*runs)")
     run = read_run(spaces, cards)
     return run, read_run(spaces, getattr(cards, "announced", None) or run)

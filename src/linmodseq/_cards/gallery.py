@@ -9,6 +9,7 @@ from typing import Any, SupportsIndex, TypeVar
 
 from linmodseq._cards.card import Card
 from linmodseq._support.arguments import flag, integer, wrong_type
+from linmodseq._support.errors import TooLargeError
 from linmodseq._support.limits import MAX_LISTED
 from linmodseq._support.wording import counted
 
@@ -21,7 +22,7 @@ _MOST_PREVIEWED = 10
 class Gallery:
     """Runs, hands or melds, which a notebook displays as rows of cards.
 
-    >>> print(Gallery(Pack(7, 2).sequences(), most=2))
+    >>> print(Gallery(Pack(7, 2).sequences(), max_rows=2))
     00-01-02-03-04-05-06
     00-02-04-06-01-03-05
     ... and 166 more
@@ -30,7 +31,7 @@ class Gallery:
 
     Args:
         rows: any iterable of them, or a mapping from a caption to each.
-        most: how many to show. Of a lazy iterable, only one more than this is read.
+        max_rows: how many to show. Of a lazy iterable, only one more than this is read.
         color: give each digit value a colour, and mark wild cards; see :ref:`colour`.
         dials: draw a dial under each digit.
     """
@@ -41,11 +42,11 @@ class Gallery:
         self,
         rows: Iterable[Collection[Card] | Card] | Mapping[Caption, Collection[Card] | Card],
         *,
-        most: SupportsIndex = 24,
+        max_rows: SupportsIndex = 24,
         color: bool = False,
         dials: bool = False,
     ) -> None:
-        limit = integer("most", most, 1, MAX_LISTED)
+        limit = integer("max_rows", max_rows, 1, MAX_LISTED)
         self._color, self._dials = flag("color", color), flag("dials", dials)
         if isinstance(rows, str) or not isinstance(rows, Iterable):
             raise wrong_type("rows", "runs, hands or melds, in a list or a dict", rows)
@@ -65,7 +66,10 @@ class Gallery:
 
 
 class Previewed(Generator[Row, None, None]):
-    """A generator of a known number of runs; a notebook shows the next few, and uses none."""
+    """A generator of runs; a notebook shows the next few, and uses none.
+
+    ``count`` gives their number, or raises `TooLargeError` if that would be slow.
+    """
 
     __slots__ = ("_count", "_noun", "_rows", "_taken")
 
@@ -84,15 +88,22 @@ class Previewed(Generator[Row, None, None]):
         return (row for row in no_rows).throw(*error)
 
     @property
-    def _left(self) -> int:
-        return self._count() - self._taken
+    def _left(self) -> int | None:
+        try:
+            return self._count() - self._taken
+        except TooLargeError:
+            return None
 
     def __repr__(self) -> str:
-        return f"<iterator of {counted(self._left, self._noun)}>"
+        left = self._left
+        amount = f"{self._noun}s" if left is None else counted(left, self._noun)
+        return f"<iterator of {amount}>"
 
     def _repr_html_(self) -> str:
         self._rows, ahead = tee(self._rows)
-        return preview_html(ahead, self._left, self._noun)
+        if (left := self._left) is None:
+            return Gallery(ahead, max_rows=_MOST_PREVIEWED)._repr_html_()
+        return preview_html(ahead, left, self._noun)
 
 
 def preview_html(rows: Iterable[Collection[Card]], size: int, noun: str) -> str:

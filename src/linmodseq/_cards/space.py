@@ -29,7 +29,7 @@ class Space:
     @classmethod
     def checked(cls, moduli: Iterable[SupportsIndex], notation: Notation | None) -> Space:
         """Validate a user's arguments, and make a space from them."""
-        numbers = tuple(integer("modulus", modulus, 2, MAX_MODULUS) for modulus in moduli)
+        numbers = tuple(map(_checked_modulus, moduli))
         integer("the number of moduli", len(numbers), 1, MAX_MULTIPLICITY)
         if not isinstance(notation, str | None):
             raise wrong_type("notation", "'character', 'decimal' or None", notation)
@@ -87,3 +87,9 @@ class Space:
                 f"the id {quoted(number)} is out of range: {self.name} has ids 0 to "
                 f"{quoted(self.size - 1)}"
             )
+
+
+def _checked_modulus(modulus: SupportsIndex) -> int:
+    if isinstance(modulus, list | tuple):
+        raise wrong_type("modulus", "one integer (for several, write Pack.mixed(5, 7))", modulus)
+    return integer("modulus", modulus, 2, MAX_MODULUS)

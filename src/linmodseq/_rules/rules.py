@@ -40,6 +40,7 @@ MeldLike: TypeAlias = Meld | CardsLike
 T = TypeVar("T")
 
 _MAX_COUNT_STEPS = 5_000_000
+_STEPS_TO_DISPLAY = 200_000
 
 
 class _Argument(Generic[T]):
@@ -214,9 +215,12 @@ class Rules:
         >>> print(*Rules(Pack(3, 1, wilds="X")).melds(3))
         0-1-2 0-1-X 0-2-X 1-2-X 1-0-X 2-0-X 2-1-X 0-X-2 0-X-1 1-X-2
         """
+        from linmodseq._cards.gallery import Previewed
         from linmodseq._rules.census import list_melds
 
-        return list_melds(self._referee, integer("length", length, 1, MAX_RUN_LENGTH))
+        cards = integer("length", length, 1, MAX_RUN_LENGTH)
+        count = partial(self.count_melds, cards, max_steps=_STEPS_TO_DISPLAY)
+        return Previewed(list_melds(self._referee, cards), count, "meld")
 
     def extend(self, meld: MeldLike, *, before: CardsLike = (), after: CardsLike = ()) -> Meld:
         """Return a meld with more cards, given in table order and judged together.

@@ -13,6 +13,6 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise ImportError(
-            f"{purpose} needs the extra '{extra}' ({error}); in a clone of linmodseq, run: "
-            f'pip install ".[{extra}]"'
+            f"{purpose} needs the extra '{extra}' ({error}); install linmodseq again with "
+            f'[{extra}] after its path, as in a clone: pip install ".[{extra}]"'
         ) from error
