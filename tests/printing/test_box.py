@@ -14,6 +14,9 @@ from PIL import Image
 from linmodseq import LinmodseqError, Pack, Rules, games, printing
 from linmodseq._cli import main
 from linmodseq._drawing.palette import PALETTE
+from linmodseq.printing._deck import deck_of
+from linmodseq.printing._docstring import sheet_lines
+from linmodseq.printing._rulebook import rulebook_of
 
 SMALL, TINY = Pack(3, 1, wilds="X"), {"size": (150, 210), "bleed": 0}
 PANGRAMS = [
@@ -98,7 +101,7 @@ def test_a_game_prints_its_own_deck_rules_and_settings(tmp_path):
 
     cards, sheet, aids = texts(printing.pdf(Short(), tmp_path / "a"))
     assert cards == "Short sheet 1 of 1 2 2 X"
-    assert "Win <b>&</b> lose. In your turn, wait. Settings Hand size: 1." in sheet
+    assert "Win <b>&</b> lose. In your turn, wait. Settings Players: 2. Hand size: 1." in sheet
     assert "The deck has 3 cards" in sheet
     assert aids.count("In your turn, wait.") == 4
     assert texts(printing.pdf(SMALL, tmp_path / "b", rules=Short()))[1:] == [sheet, aids]
@@ -112,6 +115,7 @@ def test_a_built_in_game_prints_its_rule_sheet_and_its_melds(tmp_path):
         printing.pdf(games.Sequencer(), tmp_path / "b")
 
 
+@pytest.mark.filterwarnings("ignore:the player's aid leaves out")
 def test_long_rules_stay_on_their_pages(tmp_path):
     path = printing.pdf(game_with("word " * 1500 + "x" * 500), tmp_path / "a", cards=())
     *sheet, _ = texts(path)
@@ -342,3 +346,82 @@ def test_the_command_prints_a_designers_game_and_warns(tmp_path, monkeypatch, ca
     assert capsys.readouterr().err.startswith("linmodseq: warning: shop also has 1 file from")
     assert main(["print", "eigths", "a.pdf"]) == 2
     assert re.search("mod-7-mult-2.*eights", capsys.readouterr().err)
+
+
+def rules_alone(game, tmp_path, **keywords):
+    *sheet, aids = texts(printing.pdf(game, tmp_path / "rules.pdf", cards="", **keywords))
+    return " ".join(sheet), aids
+
+
+def test_examples_use_only_the_cards_of_the_games_deck(tmp_path):
+    rules = Rules(Pack(7, 2, wilds="gamut"), max_wilds=1)
+    deck = [card for card in rules.pack if card.digits[0] not in (1, None)]
+    game = game_with("Go.", pack=None, rules=rules, deck=lambda _: deck)
+    book = rulebook_of(game, deck_of(game), dials=False)
+    paragraphs = [*book.reminders, *(each for _, parts in book.sections for each in parts)]
+    shown = {card for each in paragraphs if not isinstance(each, str) for card in each.meld}
+    assert shown <= set(deck)
+    assert any(card.is_wild for card in shown)
+    natural = game_with("Go.", pack=None, rules=rules, deck=lambda _: Pack(7, 2))
+    assert "X stands" not in " ".join(rules_alone(natural, tmp_path))
+
+
+def test_the_aid_keeps_the_list_after_a_turn(tmp_path):
+    game = game_with("Win.\n\nDeal.\n\nOn your turn:\n\n1. Draw.\n2. Wait.\n\nScore.")
+    assert "Win. On your turn: 1. Draw. 2. Wait. Count" in rules_alone(game, tmp_path)[1]
+    polish = game_with("Wygraj.\n\nDobierz kartę.\n\nKoniec.")
+    assert "Wygraj. Dobierz kartę. Count" in rules_alone(polish, tmp_path)[1]
+
+
+def test_a_designer_is_warned_of_what_players_will_not_be_told(tmp_path):
+    with pytest.warns(UserWarning, match="aid leaves out 'Long") as caught:
+        sheet, aids = rules_alone(game_with("Long. " * 120), tmp_path)
+    assert (sheet.count("Long."), aids.count("Long."), caught[0].filename) == (120, 0, __file__)
+    with pytest.warns(UserWarning, match="a check has no docstring") as caught:
+        printing.pdf(SMALL, tmp_path / "a", rules=Rules(SMALL, checks=[lambda run: None]))
+    assert caught[0].filename == __file__
+
+
+def test_tables_and_lists_keep_their_lines():
+    docstring = "Score\nso:\n    3 cards 1\n    4 cards 3\nand then\nstop.\n\n- a\n  b\n  - c"
+    lines = [line.replace("\xa0\xa0", ">") for line in sheet_lines(docstring)]
+    assert lines == [
+        "Score so:",
+        ">>>>3 cards 1",
+        ">>>>4 cards 3",
+        "and then stop.",
+        "- a b",
+        ">>- c",
+    ]
+
+
+def test_the_sheet_is_worded_for_players(tmp_path):
+    @dataclass(frozen=True)
+    class DeepMine(games.CardGame):
+        pack: Pack = SMALL
+        search_playouts: int = 9
+
+        def turn(self, table): ...
+
+    sheet, _ = rules_alone(DeepMine(), tmp_path, dials=True, reference=True)
+    assert "Deep Mine Settings Players: 2. The cards" in sheet
+    assert "The dial under a digit" in sheet
+    assert "the rules may forbid some of these" in sheet
+    assert "dial" not in rules_alone(DeepMine(), tmp_path)[0]
+
+
+def test_some_cards_of_a_game_come_without_its_rules(tmp_path):
+    assert len(texts(printing.pdf(game_with("Go."), tmp_path / "a", cards="1 X"))) == 1
+
+
+def test_a_picture_on_the_backs_runs_past_the_outer_cuts(tmp_path):
+    Image.new("RGB", (250, 350), "red").save(tmp_path / "red.png")
+    page = rendered(printing.pdf(SMALL, tmp_path / "a", cards="1", backs=tmp_path / "red.png"), 1)
+    columns = (page == (255, 0, 0)).all(axis=2).any(axis=0).sum()
+    assert 188 <= columns <= 192  # a poker card is 180 points wide
+
+
+def test_the_command_takes_several_settings_at_once(tmp_path):
+    path = tmp_path / "a.pdf"
+    assert main(["print", "eights", str(path), "--cards", "", "--set", "rows=3", "players=4"]) == 0
+    assert "Players: 4. Hand size: 7. Rows: 3." in texts(path)[0]

@@ -40,7 +40,7 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     shared("--color", action="store_true", help="colour each digit, and mark wild cards")
     shared("--dials", action="store_true", help="draw a dial under each digit")
     shared("--clean", action="store_true", help="remove what an earlier print left in the folder")
-    shared("--set", action="append", metavar="NAME=VALUE", help="change a setting of the game")
+    shared("--set", nargs="+", action="extend", metavar="NAME=VALUE", help="the game's settings")
     # Abbreviations that newer options would make ambiguous.
     shared("--ba", "--bac", "--back", dest="backs", action="store_true", help=SUPPRESS)
     shared("--c", "--ca", "--car", dest="card", help=SUPPRESS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from random import Random
@@ -21,10 +22,13 @@ _MOST_PATTERNS = 32
 
 
 class Examples:
-    """Tries the same candidates in the same order each time, so that a sheet never changes."""
+    """Tries the same candidates in the same order each time, so that a sheet never changes.
 
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
+    If a game's ``deck`` is not the whole pack, examples use only its cards.
+    """
+
+    def __init__(self, referee: Referee, deck: Counter[Card] | None) -> None:
+        self._referee, self._deck = referee, deck
         self._parts = sorted(parts_of(referee.pack), key=lambda part: abs(part.multiplicity - 2))
         self.length = min(max(referee.min_length, 3), referee.max_length or _LONGEST)
 
@@ -34,11 +38,15 @@ class Examples:
         """Find a run that breaks only the given rule, or no rule."""
         wanted = {breaking} if breaking else set()
         for run in islice(runs, _MOST_TRIED):
-            if where(run):
+            if self._is_in_deck(run) and where(run):
                 meld = self._referee.as_meld(run)
                 if {each.rule for each in self._referee.violations(meld)} == wanted:
                     return meld
         return None
+
+    def _is_in_deck(self, cards: Iterable[Card]) -> bool:
+        deck = self._deck
+        return deck is None or all(deck[card] >= count for card, count in Counter(cards).items())
 
     def natural(self, length: int) -> Iterator[Run]:
         """Yield valid runs with no wild card. The first has small steps, and wraps round."""
@@ -80,7 +88,7 @@ class Examples:
         part = next(part for part in self._parts if part.moduli == run[0].moduli)
         cards = list(run)
         for place in places:
-            faces = _wilds_for(part, run[place])
+            faces = (card for card in _wilds_for(part, run[place]) if self._is_in_deck([card]))
             spare = next(
                 (card for card in faces if copies_in(part, card) > cards.count(card)), None
             )

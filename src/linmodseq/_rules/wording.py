@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from inspect import getdoc, isroutine
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
+from linmodseq._cards.card import Card
 from linmodseq._cards.explain import abridged
 from linmodseq._cards.notation import ordinal, write_digit
 from linmodseq._cards.run import Run
@@ -18,6 +20,9 @@ from linmodseq._rules.examples import Examples
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.referee import Check, Referee
 from linmodseq._support.wording import counted, function_name, in_words, quoted
+
+UNEXPLAINED_CHECK = "A house rule forbids some melds."
+_DIALS = "The dial under a digit shows it as a clock would, so equal steps are equal turns."
 
 
 class Example(NamedTuple):
@@ -40,27 +45,39 @@ class Section(NamedTuple):
     paragraphs: Sequence[Paragraph]
 
 
-def sections(referee: Referee) -> list[Section]:
+def sections(referee: Referee, deck: Counter[Card] | None = None) -> list[Section]:
     """Explain the cards, the melds and any wild cards, each rule followed by its example."""
-    examples = Examples(referee)
+    examples = Examples(referee, deck)
     found = [about_pack(referee.pack), Section("Melds", list(_melds(referee, examples)))]
-    if wild_count(referee.pack):
+    if _has_wilds(referee, deck):
         found.append(Section("Wild cards", list(_wilds(referee, examples))))
     return found
 
 
-def reminders(referee: Referee) -> list[Paragraph]:
+def reminders(referee: Referee, deck: Counter[Card] | None = None) -> list[Paragraph]:
     """Put every rule in a few words, with one example, for a player's aid."""
-    examples = Examples(referee)
+    examples = Examples(referee, deck)
     lines: list[Paragraph] = [
         f"A meld is {_length(referee)} in a row. Each digit goes up by its own fixed step.",
         *_legal(examples.first(examples.natural(examples.length))),
         *(sentence for _, sentence in _limits(referee)),
     ]
-    if wild_count(referee.pack):
+    if _has_wilds(referee, deck):
         lines.append(" ".join(["X stands for any digit.", *_wild_limits(referee).values()]))
         lines += _policy(referee) if referee.max_wilds != 0 else []
     return lines
+
+
+def _has_wilds(referee: Referee, deck: Counter[Card] | None) -> bool:
+    return wild_count(referee.pack) > 0 if deck is None else any(card.is_wild for card in deck)
+
+
+def with_dials(found: Iterable[Section]) -> list[Section]:
+    """Explain the dials in the section about the cards."""
+    return [
+        Section(title, [*paragraphs, _DIALS] if title == "The cards" else paragraphs)
+        for title, paragraphs in found
+    ]
 
 
 def about_pack(pack: Pack | CombinedPack) -> Section:
@@ -171,7 +188,7 @@ def _house_rule(check: Check) -> str:
     if doc := getdoc(check) if isroutine(check) else None:
         return " ".join(doc.split("\n\n")[0].split())
     is_named = isroutine(check) and name != "<lambda>"
-    return f"House rule: {name}." if is_named else "A house rule forbids some melds."
+    return f"House rule: {name}." if is_named else UNEXPLAINED_CHECK
 
 
 def _broken_limit(referee: Referee, examples: Examples, rule: str) -> Iterator[Example]:

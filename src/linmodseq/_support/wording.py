@@ -36,3 +36,10 @@ def function_name(function: object) -> str:
 def in_words(names: Sequence[str]) -> str:
     """Write "Ada, Bo and Cy"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def class_title(value: object) -> str:
+    """Write the name of a value's class as a title: DeepMine is Deep Mine."""
+    name = type(value).__name__
+    pairs = zip(" " + name, name, strict=False)
+    return "".join(f" {now}" if last.islower() and now.isupper() else now for last, now in pairs)

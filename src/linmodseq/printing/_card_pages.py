@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _UNPRINTABLE = 18  # the quarter of an inch at the edge that a home printer may 
 _MARK_GAP, _MARK_END = 2, 9
 _HAIRLINE = 0.4
 _HEADING_SIZE = 7
+_BLEED = 0.03  # of a card, so about 2 mm
 
 
 class Backs(NamedTuple):
@@ -37,7 +39,7 @@ def draw_cards(
     backs: Backs | None,
 ) -> None:
     grid = max(_Grid(canvas, card, False), _Grid(canvas, card, True), key=lambda each: each.size)
-    back = layout.back(*card)
+    back_layers = _back_layers(canvas, card, backs.image) if backs else []
     edge = [Stroke(layout.outline(*card), _HAIRLINE)]
     pages = ceil(len(labels) / grid.size)
     with progress(len(labels), "cards") as done:
@@ -55,13 +57,26 @@ def draw_cards(
             if backs:
                 # No edges or marks: the sides never line up exactly, and cuts follow the fronts.
                 with canvas.page():
-                    for row, column in cells:
-                        with grid.card_at(row, grid.columns - 1 - column, backs.offset):
-                            if backs.image:
-                                canvas.picture("back", backs.image, *card)
-                            else:
-                                canvas.draw(back)
+                    for draw in back_layers:
+                        for row, column in cells:
+                            with grid.card_at(row, grid.columns - 1 - column, backs.offset):
+                                draw()
             done(len(batch))
+
+
+def _back_layers(
+    canvas: Canvas, card: tuple[int, int], image: Image.Image | None
+) -> list[Callable[[], None]]:
+    """A picture has no white border, so larger copies under it bleed past the outer cuts."""
+    if image is None:
+        return [partial(canvas.draw, layout.back(*card))]
+    picture = partial(canvas.picture, "back", image, *card)
+
+    def enlarged() -> None:
+        with canvas.moved(-_BLEED * card[0], -_BLEED * card[1], 1 + 2 * _BLEED):
+            picture()
+
+    return [enlarged, picture]
 
 
 def draw_heading(canvas: Canvas, title: str, note: str) -> None:

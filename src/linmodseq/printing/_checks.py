@@ -30,7 +30,8 @@ def as_pdf(path: str | os.PathLike[str]) -> Path:
     file, typed = as_path("path", path), os.fspath(path)
     is_other = file.suffix or file.is_file() or typed.endswith(("/", os.sep))
     if file.suffix.lower() != ".pdf" and is_other:
-        raise LinmodseqError(f"{typed} is not the name of a PDF; end it in .pdf")
+        images = "" if file.suffix else ", or fill a folder with images() (--format images)"
+        raise LinmodseqError(f"{typed} is not the name of a PDF; end it in .pdf{images}")
     return file
 
 

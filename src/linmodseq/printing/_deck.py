@@ -16,7 +16,7 @@ from linmodseq._packs.pack import Pack
 from linmodseq._rules.rules import Rules
 from linmodseq._support.arguments import flag, wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
-from linmodseq._support.wording import counted, shortened
+from linmodseq._support.wording import class_title, counted, shortened
 
 MAX_CARDS = 10_000
 
@@ -32,6 +32,9 @@ class Game(Protocol):
 
     @property
     def _kind(self) -> _Kind: ...
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
 
 
 Printable: TypeAlias = Pack | CombinedPack | Game
@@ -65,7 +68,7 @@ def deck_of(source: Printable) -> Deck:
         return Deck(shortened(str(source)), spaces_of(source), source)
     if not is_game(source):
         raise wrong_type("pack", "a Pack, a CombinedPack or a game, such as Shed()", source)
-    name, rules = type(source).__name__, rules_in(source)
+    name, rules = class_title(source), rules_in(source)
     pack = getattr(source, "pack", None) or (rules and rules.pack)
     own_deck = getattr(source, "deck", None)
     given: Any = own_deck() if callable(own_deck) else pack or ()

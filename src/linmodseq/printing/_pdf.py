@@ -59,7 +59,8 @@ def pdf(
             on the long edge: True, or your picture's file.
         reference: add a list of the pack's sequences, as §2D suggests for novices.
         rules: a `~linmodseq.Rules` or a game, to add its rule sheet and a page of player's aids.
-        cards: print only these, in this order, each as often as it is given.
+        cards: print only these, in this order, each as often as it is given. A game's rules are
+            then left out, unless you give ``rules``, or no cards at all.
         color: give each digit value a colour, and mark wild cards.
         dials: draw a dial under each digit.
         back_offset: how many millimetres to move the backs, right and down.
@@ -70,9 +71,9 @@ def pdf(
     target = as_pdf(path)
     page, card_size = chosen("paper", paper, _PAPERS), chosen("card", card, _CARDS)
     picture, offset = back_picture(backs), _checked_offset(back_offset, bool(backs))
-    if rules is None and is_game(pack):
+    if rules is None and is_game(pack) and (cards is None or not labels):
         rules = cast("Game", pack)
-    book = None if rules is None else rulebook_of(rules, deck)
+    book = None if rules is None else rulebook_of(rules, deck, dials)
     if not (flag("reference", reference) or labels or book):
         raise LinmodseqError("cards= is empty, so there is nothing to print")
     require_extra()
@@ -97,7 +98,7 @@ def pdf(
         if rule_pages:
             rule_pages.draw_sheet()
         if reference:
-            draw_reference(canvas, plain_packs(deck), heading)
+            draw_reference(canvas, plain_packs(deck), heading, has_rules=bool(book))
         if rule_pages:
             if backs and canvas.pages % 2:
                 with canvas.page():

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 from linmodseq._cards.card import Card
@@ -16,11 +19,19 @@ from linmodseq._rules.wording import Example, Paragraph, Section
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.wording import counted, in_words
-from linmodseq.printing._deck import Deck, Game, deck_of, is_game, rules_in, sheet_and_settings
+from linmodseq.printing._deck import (
+    MAX_CARDS,
+    Deck,
+    Game,
+    deck_of,
+    is_game,
+    rules_in,
+    sheet_and_settings,
+)
+from linmodseq.printing._docstring import aid_lines, sheet_lines
 
 _MOST_CHARACTERS = 100_000
-_LONGEST_REMINDER = 400
-_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*•]|\d+[.)])\s)")
+_FOR_BOTS = ("search_playouts", "search_depth")
 
 
 class Rulebook(NamedTuple):
@@ -35,7 +46,7 @@ class Rulebook(NamedTuple):
         return "".join(p.reason if isinstance(p, Example) else p for p in paragraphs)
 
 
-def rulebook_of(source: Rules | Game, printed: Deck) -> Rulebook:
+def rulebook_of(source: Rules | Game, printed: Deck, dials: bool) -> Rulebook:
     if isinstance(source, Rules):
         referee = referee_of(source)
         sections, reminders = wording.sections(referee), wording.reminders(referee)
@@ -47,42 +58,45 @@ def rulebook_of(source: Rules | Game, printed: Deck) -> Rulebook:
     if {space.moduli for space in book.spaces} != {space.moduli for space in printed.spaces}:
         names = "+".join(space.name for space in book.spaces)
         raise LinmodseqError(f"the rules are for {names}, but the cards are {printed.name}")
-    if len(book.text()) > _MOST_CHARACTERS:
-        raise TooLargeError(f"a rule sheet has room for {_MOST_CHARACTERS:,} characters")
-    sections = [Section(title, [*map(_tidied, parts)]) for title, parts in book.sections]
+    _check_length(book.text())
+    if wording.UNEXPLAINED_CHECK in book.text():
+        warnings.warn("a check has no docstring or name to explain it to players", stacklevel=3)
+    sections = wording.with_dials(book.sections) if dials else book.sections
+    sections = [Section(title, [*map(_tidied, parts)]) for title, parts in sections]
     return book._replace(sections=sections, reminders=[*map(_tidied, book.reminders)])
+
+
+def _check_length(text: str) -> None:
+    if len(text) > _MOST_CHARACTERS:
+        raise TooLargeError(f"a rule sheet has room for {_MOST_CHARACTERS:,} characters")
 
 
 def _of_game(game: Game) -> Rulebook:
     deck, rules = deck_of(game), rules_in(game)
     sheet, settings = sheet_and_settings(game)
-    paragraphs = [paragraph for paragraph in re.split(r"\n\s*\n", sheet) if paragraph]
-    lines = [line for paragraph in paragraphs for line in _LIST_ITEM.split(paragraph)]
-    in_short = paragraphs[:1] + [each for each in paragraphs[1:] if each.startswith("In your turn")]
-    reminders: list[Paragraph] = [each for each in in_short[:2] if len(each) <= _LONGEST_REMINDER]
+    _check_length(sheet)
+    reminders: list[Paragraph] = [*aid_lines(sheet)]
     sections = [
-        Section("How to play", lines),
-        Section("Settings", list(_settings(settings))),
+        Section("How to play", sheet_lines(sheet)),
+        Section("Settings", [_settings(len(game.names), settings)]),
         _about_deck(deck),
     ]
     if rules:
-        sections += wording.sections(referee_of(rules))[1:]
-        reminders += wording.reminders(referee_of(rules))
+        held = None if deck.cards == rules.pack else Counter(islice(deck.cards, MAX_CARDS))
+        sections += wording.sections(referee_of(rules), held)[1:]
+        reminders += wording.reminders(referee_of(rules), held)
     return Rulebook(
         deck.name, [each for each in sections if each.paragraphs], reminders, deck.spaces
     )
 
 
-def _settings(settings: Mapping[str, Any]) -> Iterator[str]:
+def _settings(players: int, settings: Mapping[str, Any]) -> str:
     """Word the settings that people can use; a pack and its rules have sections of their own."""
-    words = []
+    words = [f"Players: {players}."]
     for name, value in settings.items():
-        if name == "players" and isinstance(value, tuple | list):
-            value = len(value)
-        if text := _in_words(value):
+        if name not in ("players", *_FOR_BOTS) and (text := _in_words(value)):
             words.append(f"{name.replace('_', ' ').capitalize()}: {text}.")
-    if words:
-        yield " ".join(words)
+    return " ".join(words)
 
 
 def _in_words(value: object) -> str:
@@ -107,4 +121,4 @@ def _tidied(paragraph: Paragraph) -> Paragraph:
     """Put text on one line, and join each accent to its letter."""
     if isinstance(paragraph, Example):
         return paragraph._replace(reason=str(_tidied(paragraph.reason)))
-    return unicodedata.normalize("NFC", re.sub(r"[ \t\r\n]+", " ", paragraph).strip())
+    return unicodedata.normalize("NFC", re.sub(r"[ \t\r\n]+", " ", paragraph).strip(" "))
