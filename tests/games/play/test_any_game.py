@@ -172,3 +172,9 @@ def test_a_game_on_the_bare_protocols():
     assert "The game is over. Won by Player" in said[-1]
     assert "hidden" not in "".join(said)
     assert (texts(session.quit()), session.is_closed) == (["Not saved."], True)
+
+
+def test_the_rules_say_what_a_meld_is():
+    rules = started(games.examples.Patience().start(1)).rules
+    assert "\n\nMelds:\n- A meld is 4 or more cards in a row." in rules
+    assert "\n- In 14-26-31-43, the first digit goes up by 1 and the second" in rules

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -76,7 +77,7 @@ class DealtSession(Session):
             return f"The bot has not moved for {self._name}. Enter to try again, undo, save or quit"
         return self._name
 
-    @property
+    @cached_property
     def rules(self) -> str:
         return members.rules_of(self.game)
 

@@ -8,7 +8,9 @@ from typing import Any
 
 from numpy.random import Generator
 
-from linmodseq._rules.rules import Rules, keywords_of
+from linmodseq._cards.explain import either
+from linmodseq._rules.rules import Rules, keywords_of, referee_of
+from linmodseq._rules.wording import Paragraph, reminders
 from linmodseq._support.errors import RuleError
 from linmodseq._support.wording import in_words, quoted
 from linmodseq.games._card_game.display import for_players, title_of
@@ -40,8 +42,16 @@ def rules_of(game: Any) -> str:
         return sheet or "This game has no rule sheet."
     kind = kind_of(game)
     sheet = kind.rule_sheet or f"{type(game).__name__} has no docstring to serve as its rules."
+    if isinstance(game, CardGame) and isinstance(rules := getattr(game, "rules", None), Rules):
+        sheet = "\n".join([sheet, "", "Melds:", *map(_as_item, reminders(referee_of(rules)))])
     lines = [f"- {title_of(name)}: {for_players(value)}" for name, value in _settings_of(game)]
     return "\n".join([sheet, "", "Settings:", *lines]) if lines else sheet
+
+
+def _as_item(reminder: Paragraph) -> str:
+    if isinstance(reminder, str):
+        return f"- {reminder}"
+    return f"- In {reminder.meld}, {reminder.reason}"
 
 
 def _settings_of(game: Any) -> Iterator[tuple[str, object]]:
@@ -105,6 +115,8 @@ def read_move(state: Any, text: str) -> Any:
     ]
     if not found:
         raise RuleError(f"{quoted(text.strip())} is not a legal move; type moves to list them")
+    if len(texts := list(dict.fromkeys(map(str, found)))) > 1:
+        raise RuleError(f"{quoted(text.strip())} could be {either(texts, len(texts))}; say which")
     return found[0]
 
 

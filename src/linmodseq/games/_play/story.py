@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from linmodseq._rules.meld import Meld
-from linmodseq._support.wording import in_words
+from linmodseq._support.wording import class_title, in_words
 from linmodseq.games._card_game.display import for_players
 from linmodseq.games._card_game.moves import SECRET, Move
 from linmodseq.games._core.built_in import BuiltInState
@@ -21,9 +21,9 @@ def of(session: DealtSession, view: Any) -> Json:
     """Tell the story as one view knows it. A state's scores may be secret until the end."""
     state = session.state
     scores = state.scores if state.is_over else getattr(view, "scores", ())
-    title = type(state if session.game is None else session.game).__name__
+    title = class_title(state if session.game is None else session.game)
     return {
-        "title": "Sequence" if title == "SequenceBoard" else title,
+        "title": "Sequence" if title == "Sequence Board" else title,
         "rules": session.rules,
         "points": [for_players(float(score)) for score in scores],
         "log": _log(session, view),
