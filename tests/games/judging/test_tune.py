@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from clusters import dask_executor
 
-from linmodseq import LinmodseqError, Pack, TooLargeError, games
+from linmodseq import LinmodseqError, Pack, Rules, TooLargeError, games
 
 
 class Toss(NamedTuple):
@@ -249,3 +249,12 @@ def test_a_mistake_is_named(change, error, message):
 def test_the_same_numbers_give_the_same_tuning_however_listed(units):
     plain = tuned({"units": range(5, 9)}, budget=100)
     assert str(tuned({"units": units}, budget=100)) == str(plain)
+
+
+@pytest.mark.parametrize("make", [games.examples.Patience, games.examples.Patience(hand_size=4)])
+@pytest.mark.parametrize("name", ["min_length", "rules.min_length"])
+def test_a_keyword_of_the_rules_is_a_setting(make, name):
+    space = {name: [5], "pack": [Pack(5, 2)]}
+    tuning = games.tune(make, space, goals={"turns": (1, 9)}, budget=40, seed=1)
+    assert tuning.game.rules == Rules(Pack(5, 2), min_length=5)
+    assert tuning.settings == {name: 5, "pack": Pack(5, 2)}

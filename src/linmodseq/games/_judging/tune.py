@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import partial
+from inspect import signature
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 from numpy.random import Generator
 
+from linmodseq._rules.rules import Rules, keywords_of
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.progress import progress
@@ -63,6 +65,7 @@ def tune(
         make: a class or function that takes the settings as keywords and returns a game; or a
             game that is a dataclass, whose other settings are kept.
         space: the values to try for each setting, at most 10,000. Each combination is a variant.
+            With a dataclass, a keyword of its ``rules``, such as ``min_length``, is a setting too.
         goals: ``(low, high)`` for some figures of `review`, or of ``measures``.
         bot: a name or a function, which plays every seat.
         measures: figures of your own, as for `review`.
@@ -94,11 +97,24 @@ def tune(
 
 
 def _maker(make: Any) -> Callable[..., Any]:
-    if is_dataclass(make) and not isinstance(make, type) and not callable(make):
-        return partial(replace, make)
+    if is_dataclass(make) and (isinstance(make, type) or not callable(make)):
+        return partial(_variant_of, make)
     if not callable(make):
         raise wrong_type("make", "a class or function that makes a game from keywords", make)
     return make  # type: ignore[no-any-return]
+
+
+def _variant_of(game: Any, /, **settings: Any) -> Any:
+    """Make a dataclass game. A keyword of its rules is a setting too, as it is for ``--set``."""
+    own = signature(game if isinstance(game, type) else type(game)).parameters
+    rules = settings.get("rules", getattr(game, "rules", None))
+    if "rules" in own and isinstance(rules, Rules):
+        keywords = {"pack", *keywords_of(rules)}
+        names = [n for n in settings if n not in own and n.removeprefix("rules.") in keywords]
+        settings["rules"] = rules.changed(
+            **{n.removeprefix("rules."): settings.pop(n) for n in names}
+        )
+    return game(**settings) if isinstance(game, type) else replace(game, **settings)
 
 
 def _halvings(count: int) -> int:
