@@ -13,13 +13,13 @@ from linmodseq._cards.hand import Hand
 from linmodseq._cards.notation import plain
 from linmodseq._cards.run import Run, read_run
 from linmodseq._rules.meld import Meld
-from linmodseq._support.arguments import wrong_type
+from linmodseq._support.arguments import in_order, wrong_type
 from linmodseq._support.errors import LinmodseqError, NotationError, RuleError
 from linmodseq._support.wording import quoted, shortened
 from linmodseq.games._card_game.blame import blaming_designer
 from linmodseq.games._card_game.moves import Free, Move, Question, as_text, free_option
 from linmodseq.games._card_game.outline import Outline
-from linmodseq.games._core.seats import name_key
+from linmodseq.games._core.seats import name_key, without_leftovers
 
 _MOST_NAMED = 8
 _LONGEST_TEXT = 100_000
@@ -30,33 +30,53 @@ _BETWEEN_WORDS = re.compile(r"[\s,;()\[\]]+|(?<=\w)-+|-+(?!\d)")
 def accepted(outline: Outline, question: Question, moves: Sequence[Move], move: object) -> Move:
     """Return the legal move that a `Move` or some text stands for, or raise the reason."""
     if isinstance(move, str):
+        if (printed := _printed_as(moves, move.strip())) is not None:
+            return printed
         verb, rest = _split_verb(question, move)
         if verb in question.free:
             return _checked(outline, verb, question.free[verb], rest)
         return _matching(outline, moves, verb, rest)
+    for each in moves:
+        if each is move:
+            return each
     if not (isinstance(move, tuple) and len(move) == 2 and isinstance(move[0], str)):
         raise wrong_type("a move", "one of moves(), or its text", move)
-    if move in moves:
-        return moves[moves.index(move)]
+    # By hash, as a numpy number does not give a bool when it is compared with a tuple.
+    with suppress(KeyError, TypeError):
+        return dict(zip(moves, moves, strict=True))[Move(*move)]
     if move[0] in question.free:
         return _checked(outline, move[0], question.free[move[0]], move[1])
     return accepted(outline, question, moves, str(Move(*move)))
+
+
+def _printed_as(moves: Sequence[Move], text: str) -> Move | None:
+    """Find a move by its exact text, which a saved game holds and a looser match may misread."""
+    found = [move for move in moves if text.startswith(move.verb) and str(move) == text]
+    if len(found) > 1:
+        raise RuleError(
+            f"{quoted(text)} is the text of both {quoted(found[0].option)} and "
+            f"{quoted(found[1].option)}; the game must offer options that print differently"
+        )
+    return found[0] if found else None
 
 
 def _split_verb(question: Question, text: str) -> tuple[str | None, str]:
     """Take the longest verb off the front. An underscore in it may be typed as a space."""
     if len(text) > _LONGEST_TEXT:
         raise NotationError(f"a move has at most {_LONGEST_TEXT:,} characters")
-    words = plain(text).split()
-    verbs = {_letters(verb): verb.removesuffix("_") for verb in question.verbs}
+    words = without_leftovers(plain(text)).split()
+    spelt = [verb.removesuffix("_") for verb in question.verbs]
+    # If two verbs differ only in case or underscores, the one that was typed exactly wins.
+    verbs = {_letters(verb): verb for verb in sorted(spelt, key=lambda verb: [verb] == words[:1])}
     for count in range(min(len(words), _MOST_NAMED), 0, -1):
-        if verb := verbs.get(_letters("".join(words[:count]))):
+        verb = verbs.get(_letters("".join(words[:count])))
+        if verb and words[count - 1] != "-":  # which may be the option's sign
             return verb, " ".join(words[count:])
     return None, " ".join(words)
 
 
 def _letters(verb: str) -> str:
-    return re.sub("[-_]", "", name_key(verb)).rstrip(".!:")
+    return re.sub("[-_]", "", name_key(verb)).rstrip(".!:,")
 
 
 def _matching(outline: Outline, moves: Sequence[Move], verb: str | None, text: str) -> Move:
@@ -69,9 +89,10 @@ def _matching(outline: Outline, moves: Sequence[Move], verb: str | None, text: s
     if verb and not options:
         raise RuleError(f"you cannot {verb} now; you can {_choices(moves)}")
     typed = _words(outline, text)
+    signed = _words(outline, text.replace("- ", "-"))  # "- 1" may be minus one
     tests: list[Callable[[Move], bool]] = [
         lambda move: options[move] == text,
-        lambda move: _words(outline, options[move]) == typed,
+        lambda move: _words(outline, options[move]) in (typed, signed),
         lambda move: _is_reordering(outline, move.option, typed),
     ]
     for test in tests:
@@ -81,7 +102,8 @@ def _matching(outline: Outline, moves: Sequence[Move], verb: str | None, text: s
             raise RuleError(f"{quoted(text)} could be {_choices(found)}; say which")
     if verb is None:
         raise NotationError(f"{quoted(text)} is not a move; you can {_choices(moves)}")
-    said = f"you cannot {verb} {shortened(text)}" if text else f"say what to {verb}"
+    shown = shortened(text) if text.isprintable() else quoted(text)
+    said = f"you cannot {verb} {shown}" if text else f"say what to {verb}"
     raise RuleError(f"{said}{_why_no_meld(outline, options, text)}; you can {_choices(moves)}")
 
 
@@ -121,8 +143,8 @@ def _why_no_meld(outline: Outline, options: Sequence[Move] | dict[Move, str], te
 
 def _choices(moves: Sequence[Move]) -> str:
     """Name the first few moves, and at least one for each verb."""
-    firsts = {move.verb: move for move in reversed(moves)}.values()
-    shown = [m for place, m in enumerate(moves) if place < _MOST_NAMED or m in firsts]
+    firsts = {move.verb: move for move in reversed(moves)}
+    shown = [m for place, m in enumerate(moves) if place < _MOST_NAMED or m is firsts[m.verb]]
     names = [shortened(str(move)) for move in shown]
     if len(shown) < len(moves):
         names.append(f"{len(moves) - len(shown):,} more")
@@ -135,7 +157,8 @@ def _checked(outline: Outline, verb: str, free: Free, option: Any) -> Move:
     elif isinstance(option, str):
         option = option.rstrip("!")
     elif free.kind == "melds":  # a Meld may have been made under other rules
-        option = [outline.rules.establish(meld) if outline.rules else meld for meld in option]
+        melds = in_order("the option", option, "a list of melds", _LONGEST_TEXT)
+        option = [outline.rules.establish(meld) if outline.rules else meld for meld in melds]
     read = free_option(outline, free.kind, option)
     with blaming_designer(free.check):
         reason = free.check(read)
