@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentTypeError
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import MISSING, Field, fields, is_dataclass
+from functools import partial
 from inspect import Parameter, signature
 from math import isfinite
 from typing import Any, NamedTuple
 
 from linmodseq._cards.card import Card, read_card, space_of
 from linmodseq._cards.notation import plain
-from linmodseq._packs.base import BasePack
+from linmodseq._cards.space import Space
+from linmodseq._packs.base import BasePack, spaces_of
 from linmodseq._packs.combined import parse_pack
 from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import quoted
 from linmodseq.games._core.built_in import BuiltInGame
 from linmodseq.games._core.kind import kind_of
-from linmodseq.games._core.settings import RULES_OPTIONS, Option, number_or_names
+from linmodseq.games._core.settings import RULES_OPTIONS, Option, number_or_names, period
 
 _BOOLEANS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
 _MAY_BE_NONE = ("max_length", "max_wilds")
 _RULES = {option.dest: option for option in RULES_OPTIONS}
+_COLLECTIONS = (tuple, list, frozenset)
+_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, Card, *_COLLECTIONS)}
+# Words in an annotation's text that name no type of value.
+_NOT_TYPES = ("class", "Optional", "None")
+# Full-width forms are included, as text and names are not passed through `plain`.
+_EQUALS = re.compile("[=\uff1d]")
+_COMMA = re.compile("[,\uff0c\u3001]")
 
 
 class Declared(NamedTuple):
@@ -33,6 +43,13 @@ class Declared(NamedTuple):
 
     value: Any
     annotation: str
+
+
+class _Spaces(NamedTuple):
+    """Those of a game's pack, before and after ``--set``."""
+
+    usual: tuple[Space, ...]
+    changed: tuple[Space, ...]
 
 
 def options_of(found: Any) -> list[Option]:
@@ -68,7 +85,7 @@ def make_game(
     found: Any, assignments: Iterable[str] = (), flags: Mapping[str, Any] | None = None
 ) -> Any:
     """Make what `find_game` found into a game. ``flags`` holds a built-in game's options."""
-    texts = dict(map(_split, assignments))
+    texts = list(map(_split, assignments))
     if options := options_of(found):
         return found(**kind_of(found).arguments(_with_flags(options, texts, flags or {})))
     if not (texts or isinstance(found, type)):
@@ -82,10 +99,11 @@ def make_game(
 
 
 def _split(assignment: str) -> tuple[str, str]:
-    name, _, text = assignment.partition("=")
-    if not (name.strip() and text.strip()):
+    name, *value = _EQUALS.split(assignment, maxsplit=1)
+    name, text = plain(name).strip(), "".join(value).strip()
+    if not (name and text):
         raise LinmodseqError(f"--set takes NAME=VALUE, as in hand_size=5, not {quoted(assignment)}")
-    return plain(name).strip().replace("-", "_"), text.strip()
+    return re.sub(r"[-\s]+", "_", name), text
 
 
 def _known(name: str, names: Iterable[str]) -> str:
@@ -101,11 +119,11 @@ def _known(name: str, names: Iterable[str]) -> str:
 
 
 def _with_flags(
-    options: list[Option], texts: Mapping[str, str], flags: Mapping[str, Any]
+    options: list[Option], texts: Iterable[tuple[str, str]], flags: Mapping[str, Any]
 ) -> dict[str, Any]:
     by_name = {f"rules.{o.dest}" if o in RULES_OPTIONS else o.dest: o for o in options}
     given = dict(flags)
-    for name, text in texts.items():
+    for name, text in texts:
         option = by_name[_known(name, by_name)]
         if option.dest in flags:
             raise LinmodseqError(f"{option.flag} and --set {name} are one setting; give only one")
@@ -113,22 +131,32 @@ def _with_flags(
     return given
 
 
-def _changes(declared: Mapping[str, Declared], texts: Mapping[str, str]) -> dict[str, Any]:
+def _changes(declared: Mapping[str, Declared], texts: Sequence[tuple[str, str]]) -> dict[str, Any]:
     names: list[str] = []
     for name, (value, _) in declared.items():
         names += [f"{name}.{each}" for each in _RULES] if isinstance(value, Rules) else [name]
-    changes: dict[str, Any] = {}
+    field_texts: list[tuple[str, str, str]] = []
     rule_changes: dict[str, dict[str, Any]] = {}
-    for typed, text in texts.items():
+    for typed, text in texts:
         name, _, keyword = _known(typed, names).partition(".")
         if keyword:
             parser = parse_pack if keyword == "pack" else _option_parser(_RULES[keyword])
             rule_changes.setdefault(name, {})[keyword] = _parsed(typed, text, parser)
         else:
-            changes[name] = _parsed(typed, text, _field_parser(name, declared[name]))
-    for name, keywords in rule_changes.items():  # together, as one may limit another
-        changes[name] = declared[name].value.changed(**keywords)
+            field_texts.append((name, typed, text))
+    # Together, as one keyword may limit another.
+    changes = {name: declared[name].value.changed(**each) for name, each in rule_changes.items()}
+    defaults = {name: each.value for name, each in declared.items()}
+    # The pack comes first, as cards are read in it.
+    for name, typed, text in sorted(field_texts, key=lambda each: each[0] != "pack"):
+        spaces = _Spaces(_spaces_in(defaults), _spaces_in(defaults | changes))
+        changes[name] = _parsed(typed, text, _field_parser(name, declared[name], spaces))
     return changes
+
+
+def _spaces_in(values: Mapping[str, Any]) -> tuple[Space, ...]:
+    pack = values.get("pack") or getattr(values.get("rules"), "pack", None)
+    return tuple(spaces_of(pack)) if isinstance(pack, BasePack) else ()
 
 
 def _parsed(name: str, text: str, parser: Callable[[str], Any]) -> Any:
@@ -143,48 +171,86 @@ def _parsed(name: str, text: str, parser: Callable[[str], Any]) -> Any:
 def _option_parser(option: Option) -> Callable[[str], Any]:
     if "action" in option.keywords:
         return _boolean
-    parser = option.keywords.get("type", str)
-    parser = {int: _integer, float: _number}.get(parser, parser)
+    parser = option.keywords.get("type", _tidied)
+    parsers = {int: _integer, float: _number, period: _period, number_or_names: _players}
+    parser = parsers.get(parser, parser)
     return _or_none(parser) if option.dest in _MAY_BE_NONE else parser
 
 
-def _field_parser(name: str, declared: Declared) -> Callable[[str], Any]:
+def _field_parser(name: str, declared: Declared, spaces: _Spaces) -> Callable[[str], Any]:
     if name == "players":
         return _players
     value, annotation = declared
-    parser = _number if type(value) is int and "float" in annotation else _parser_like(value)
-    return _or_none(parser) if "None" in annotation or "Optional" in annotation else parser
+    words = re.findall(r"\w+\b(?!\.)", annotation)  # without the modules' names
+    parser = _parser_like([value], [word for word in words if word not in _NOT_TYPES], spaces)
+    return _or_none(parser) if value is None or {"None", "Optional"} & {*words} else parser
 
 
-def _parser_like(value: Any) -> Callable[[str], Any]:
-    """Choose how to parse a setting from the type of its default."""
-    kind = type(value)
-    if value is None or value is Parameter.empty:
+def _parser_like(
+    defaults: Iterable[Any], annotated: Sequence[str], spaces: _Spaces
+) -> Callable[[str], Any]:
+    """Choose a parser by the type of a default or its items, or else by the annotation."""
+    values = [each for each in defaults if each is not None and each is not Parameter.empty]
+    kinds = set(map(type, values)) or _annotated_types(annotated)
+    if kinds == {int, float} or (kinds == {int} and "float" in annotated):
+        return _number
+    if len(kinds) != 1 or object in kinds:
         return _anything
-    if isinstance(value, BasePack):
+    [kind] = kinds
+    if issubclass(kind, BasePack):
         return parse_pack
-    if isinstance(value, Card):
-        return lambda text: read_card((space_of(value),), text)
-    if kind in (tuple, list, frozenset):
-        item = _parser_like(next(iter(value), None))
-        return lambda text: kind(item(part.strip()) for part in text.strip("()[], ").split(","))
+    if kind is Card:
+        is_of_pack = not values or space_of(values[0]) in spaces.usual
+        within = spaces.changed if is_of_pack else (space_of(values[0]),)
+        return partial(read_card, within) if within else _untypable
+    if kind in _COLLECTIONS:
+        items = values[0] if values else ()
+        inner = set(map(type, items)) or _annotated_types(annotated[1:2])
+        if not inner.isdisjoint(_COLLECTIONS):  # commas alone cannot show the nesting
+            return _untypable
+        item = _parser_like(items, annotated[1:], spaces)
+        return lambda text: kind(map(item, _items(text.strip("()[] "))))
     parsers: dict[type, Callable[[str], Any]] = {bool: _boolean, int: _integer, float: _number}
     return str if kind is str else parsers.get(kind, _untypable)
 
 
+def _annotated_types(words: Sequence[str]) -> set[type]:
+    """Return the types that an annotation allows, with ``object`` for any that is unfamiliar."""
+    kinds = [_TYPES.get(word, object) for word in words]
+    return {kinds[0]} if kinds and kinds[0] in _COLLECTIONS else set(kinds)
+
+
+def _items(text: str) -> list[str]:
+    """Split at commas. One may follow the last item."""
+    items = [item.strip() for item in _COMMA.split(text)]
+    return items if items[-1] else items[:-1]
+
+
+def _tidied(text: str) -> str:
+    return plain(text).strip()
+
+
 def _or_none(parser: Callable[[str], Any]) -> Callable[[str], Any]:
-    return lambda text: None if text.lower() == "none" else parser(text)
+    return lambda text: None if _tidied(text).lower() == "none" else parser(text)
 
 
 def _players(text: str) -> int | tuple[str, ...]:
-    players = number_or_names(text)
-    return players if isinstance(players, int) else tuple(name.strip() for name in players)
+    names = _items(text)
+    if len(names) == 1 and re.fullmatch(r"[-+.\d]*\d", _tidied(names[0])):
+        return _integer(names[0])
+    return tuple(names)
+
+
+def _period(text: str) -> int | str:
+    with suppress(ValueError):
+        return period(_tidied(text).lower())
+    raise LinmodseqError("it must be a whole number, or full")
 
 
 def _boolean(text: str) -> bool:
-    if text.lower() not in _BOOLEANS:
+    if (word := _tidied(text).lower()) not in _BOOLEANS:
         raise LinmodseqError("it must be true or false")
-    return _BOOLEANS[text.lower()]
+    return _BOOLEANS[word]
 
 
 def _integer(text: str) -> int:
@@ -200,12 +266,13 @@ def _number(text: str) -> float:
 
 def _anything(text: str) -> Any:
     """Parse a setting whose default says nothing of its type."""
-    if text.lower().startswith("mod-"):
+    word = _tidied(text).lower()
+    if word.startswith("mod-"):
         return parse_pack(text)
     for parser in (_integer, _number):
         with suppress(ValueError):
             return parser(text)
-    return {"true": True, "false": False, "none": None}.get(text.lower(), text)
+    return {"true": True, "false": False, "none": None}.get(word, text)
 
 
 def _untypable(text: str) -> Any:
