@@ -16,7 +16,7 @@ from linmodseq._packs.combined import CombinedPack, parse_pack
 from linmodseq._packs.pack import Pack
 from linmodseq._rules.rules import Rules, keywords_of
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.wording import function_name, quoted
+from linmodseq._support.wording import function_name, quoted, shortened
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.state import (
     CardGameState,
@@ -166,11 +166,30 @@ def _decoded(saved: Any) -> Any:
     if not isinstance(saved, dict):
         return saved
     if "unsaved" in saved:
-        raise _UnsavedError(saved["unsaved"])
-    if len(saved) != 1 or not saved.keys() <= _READERS.keys():
-        raise LinmodseqError(f"it has a setting of an unknown kind, {quoted(saved)}")
-    [(kind, content)] = saved.items()
-    return _READERS[kind](_decoded(content))
+        raise _UnsavedError(shortened(str(saved["unsaved"])))
+    return _decoded_object(saved)
+
+
+def _decoded_object(saved: Document) -> Any:
+    """Match the parts before decoding them, so that a vast range cannot stand for a list."""
+    match list(saved.items()):
+        case [("float", "inf" | "-inf" | "nan" as text)]:
+            return float(text)
+        case [("tuple", [*items])]:
+            return tuple(_decoded(items))
+        case [("frozenset", [*items])]:
+            return frozenset(_decoded(items))
+        case [("dict", [*pairs])] if all(type(pair) is list and len(pair) == 2 for pair in pairs):
+            return dict(_decoded(pairs))
+        case [("range", [int(start), int(stop), int(step)])] if step:
+            return range(start, stop, step)
+        case [("Pack" | "CombinedPack", str(pack))]:
+            return parse_pack(pack)
+        case [("Card", [str(pack), [*digits]])]:
+            return parse_pack(pack).card(digits)
+        case [("Rules", [str(pack), keywords])]:
+            return Rules(parse_pack(pack), **_decoded(keywords))
+    raise LinmodseqError(f"it has a setting that is damaged or of an unknown kind, {quoted(saved)}")
 
 
 _WRITERS: dict[type, Any] = {
@@ -183,15 +202,4 @@ _WRITERS: dict[type, Any] = {
     CombinedPack: str,
     Card: lambda card: [space_of(card).name, list(card.digits)],
     Rules: lambda rules: [str(rules.pack), _encoded(keywords_of(rules))],
-}
-_READERS: dict[str, Any] = {
-    "float": float,
-    "tuple": tuple,
-    "frozenset": frozenset,
-    "dict": dict,
-    "range": lambda ends: range(*ends),
-    "Pack": parse_pack,
-    "CombinedPack": parse_pack,
-    "Card": lambda parts: parse_pack(parts[0]).card(parts[1]),
-    "Rules": lambda parts: Rules(parse_pack(parts[0]), **parts[1]),
 }

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.wording import function_name, quoted
+from linmodseq._support.wording import function_name, quoted, shortened
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.saving import CARD_GAME
 from linmodseq.games._core.built_in import BuiltInGame
@@ -62,12 +62,14 @@ def from_document(
             game = _make_game(_saved_kind(document), document, given, functions)
         kind = kind_of(game)
         state = kind.first_state(game, document)
-        moves = list(document["moves"])
-    except (KeyError, TypeError, AttributeError) as error:
+        moves = document["moves"]
+        if not (isinstance(moves, list) and all(isinstance(move, str) for move in moves)):
+            raise wrong_type("moves", "a list of texts", moves)
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise LinmodseqError(f"a part is missing or of the wrong kind ({error})") from None
     for number, move in enumerate(moves, 1):
         try:
-            state = kind.replay(state, str(move))
+            state = kind.replay(state, move)
         except LinmodseqError as error:
             raise type(error)(f"move {number}, {quoted(move)}, is refused: {error}") from None
     kind.check_replay(state, document)
@@ -89,6 +91,7 @@ def _make_game(
     # A file of version 1 does not say whether a subclass saved it, so any subclass may load it.
     saved_by = document.get("class")
     if saved_by and (cls is base or cls.__name__ != saved_by):
+        saved_by = shortened(str(saved_by))
         raise LinmodseqError(
             f"it is a game of {saved_by}, a subclass of {base.__name__}, and classes are not "
             f"stored; give it in Python, as load(path, game={saved_by})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import unicodedata
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, overload
@@ -102,7 +103,7 @@ def to_bytes(state: object) -> bytes:
     if not unicodedata.is_normalized("NFC", text):
         # If an editor normalised a mix of forms, `_parse` could not restore it.
         text = _as_text(document, escaped=True)
-    return text.encode()
+    return text.encode(errors="backslashreplace")  # JSON's own escape for a lone surrogate
 
 
 def _as_text(document: Document, *, escaped: bool) -> str:
@@ -128,8 +129,7 @@ def _parse(data: bytes) -> Document:
     """Return the content as it was saved, even if an editor changed its Unicode normal form."""
     try:
         document = json.loads(data)
-        text = json.dumps(document, ensure_ascii=False)
-        forms = [json.loads(unicodedata.normalize(form, text)) for form in ("NFC", "NFD")]
+        intact = next(filter(_is_intact, _normal_forms(document)), None)
     except UnicodeDecodeError:
         raise LinmodseqError("it is not UTF-8 text; if an editor saved it, choose UTF-8") from None
     except (ValueError, RecursionError) as error:
@@ -142,11 +142,24 @@ def _parse(data: bytes) -> Document:
             f"it has format version {quoted(version)}, from a newer linmodseq; this one reads "
             f"up to {_NEWEST_VERSION}, so upgrade it"
         )
-    candidates: list[Document] = [document, *forms]
-    for candidate in candidates:
-        if candidate.pop("checksum", None) == _checksum(candidate):
-            return candidate
-    raise LinmodseqError(
-        "it was edited after it was saved, as its checksum does not match; to take a move "
-        "back, load the file as it was and use undo"
-    )
+    if intact is None:
+        raise LinmodseqError(
+            "it was edited after it was saved, as its checksum does not match; to take a move "
+            "back, load the file as it was and use undo"
+        )
+    return intact
+
+
+def _normal_forms(document: Document) -> Iterator[Document]:
+    """Yield the content as it is first: normalising could join a mark to an escape's letter."""
+    yield document
+    text = json.dumps(document, ensure_ascii=False)
+    yield json.loads(unicodedata.normalize("NFC", text))
+    yield json.loads(unicodedata.normalize("NFD", text))
+
+
+def _is_intact(document: object) -> bool:
+    if not isinstance(document, dict):
+        return False
+    content = {key: value for key, value in document.items() if key != "checksum"}
+    return document.get("checksum") == _checksum(content)
