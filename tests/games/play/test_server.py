@@ -197,6 +197,13 @@ def test_an_oversized_request_or_a_form_is_refused(ada):
     assert ada.open("send", draw, **{"Content-Type": "text/plain"}).status == 415
 
 
+def test_a_media_type_is_matched_in_any_case(ada):
+    kind = {"Content-Type": "Application/JSON; charset=UTF-8"}
+    assert json.load(ada.open("send", ada.message("retry"), **kind)) == {
+        "refused": "no bot is stuck"
+    }
+
+
 def test_a_request_that_is_cut_short_is_dropped(ada, caplog):
     draw = ada.message("typed", text="draw")
     head = f"POST {ada.path}send HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"

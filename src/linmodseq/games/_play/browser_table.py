@@ -16,9 +16,8 @@ from typing import Any
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq.games._card_game.blame import is_designers
 from linmodseq.games._play import members, story
-from linmodseq.games._play.controls import Controls, controls_of, rules_of
+from linmodseq.games._play.controls import Controls, as_meld, controls_of, rules_of
 from linmodseq.games._play.dealt import DealtSession
-from linmodseq.games._play.melding import in_order
 from linmodseq.games._play.messages import is_well_formed
 from linmodseq.games._play.scene import Json, Scene, card_back
 from linmodseq.games._play.session import BotTask, Event
@@ -250,7 +249,7 @@ class BrowserTable:
                     return controls.move(form.verb, cards, message["place"], message["words"])
             case "melds" if form and form.rearranges:
                 rules = rules_of(self.session.state)
-                melds = [in_order(rules, controls.read(group)) for group in message["groups"]]
+                melds = [as_meld(rules, controls.read(group)) for group in message["groups"]]
                 return controls.move(form.verb, melds, "", "")
         raise RuleError("that move is not on offer")
 
@@ -261,7 +260,7 @@ class BrowserTable:
             raise RuleError("the melds cannot be rearranged now")
         scene, melds = Scene(rules, self._color), []
         for group in groups:
-            meld = in_order(rules, controls.read(group))
+            meld = as_meld(rules, controls.read(group))
             broken = rules.violations(meld) if rules else []
             melds.append(scene.meld(meld) | {"fault": broken[0].message if broken else ""})
         return {"melds": melds, "faces": scene.faces}

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from typing import Any, Literal
 
-from linmodseq._cards.card import Card
+from linmodseq._cards.card import Card, space_of
+from linmodseq._cards.run import read_run
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import RuleError
@@ -214,13 +215,14 @@ class _RummyControls(Controls):
     def move(self, verb: str, cards: Sequence[Card], place: str, words: str) -> Any:
         rules = self.state.game.rules
         if verb == "lay":
-            meld = in_order(rules, cards)
+            meld = as_meld(rules, cards)
             return RummyMove("lay", tuple(meld), announced=meld.announced)
         if verb == "discard":
             if len(cards) > 1:
                 raise RuleError("pick just one card to discard")
             return RummyMove("discard", tuple(cards))
         index = list(map(meld_place, range(len(self.view.melds)))).index(place)
+        _check_one_multiplicity([*self.view.melds[index], *cards])
         before, after = at_the_ends(rules, self.view.melds[index], cards)
         if before and after:
             raise RuleError("those cards go at both ends; add to one end at a time")
@@ -268,6 +270,8 @@ class _SequenceBoardControls(Controls):
         return [Form("play", tuple(map(square_place, SQUARE_AT)))]
 
     def move(self, verb: str, cards: Sequence[str], place: str, words: str) -> str:
+        if len(cards) > 1:
+            raise RuleError("pick just one card to play")
         return f"{cards[0]} {place.removeprefix(square_place(''))}"
 
 
@@ -281,6 +285,17 @@ _CONTROLS: dict[type, type[Controls]] = {
 
 def controls_of(state: Any) -> Controls:
     return _CONTROLS.get(type(state), Controls)(state)
+
+
+def as_meld(rules: Rules | None, cards: Sequence[Card]) -> Meld:
+    """Put picked cards in order, whether or not the rules allow them."""
+    _check_one_multiplicity(cards)
+    return in_order(rules, cards)
+
+
+def _check_one_multiplicity(cards: Sequence[Card]) -> None:
+    """Refuse cards from several parts of a combined pack, which no `Run` can hold."""
+    read_run(tuple(dict.fromkeys(map(space_of, cards))), cards)
 
 
 def hand_of(view: object) -> list[Any]:

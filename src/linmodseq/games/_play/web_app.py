@@ -90,7 +90,8 @@ class WebApp:
         return all(each.lower() == f"http://{host}" for each in request.headers.getlist("origin"))
 
     async def _receive(self, request: Request, seat: int) -> Response:
-        if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+        media_type = request.headers.get("content-type", "").partition(";")[0]
+        if media_type.strip().lower() != "application/json":
             return _json(415, {"refused": "a message must be JSON"})
         body = bytearray()
         try:
