@@ -51,7 +51,7 @@ class RunMaker:
         new = np.flatnonzero(is_new & ~self._is_made)
         cards = _cards(self._space, split_ids(new, self._space.moduli))
         self._made[new], self._is_made[new] = np.fromiter(cards, object), True
-        shared: list[Card] = self._made.take(ids).tolist()
+        shared: list[Card] = self._made[ids].tolist()  # numpy 2.0 cannot take() by uint64
         return shared
 
 
