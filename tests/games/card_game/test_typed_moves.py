@@ -50,6 +50,12 @@ def test_a_move_is_found_by_its_text_and_by_its_value(verbs):
 def test_of_two_similar_verbs_the_one_typed_exactly_is_meant():
     state = asking(cut=ANY_CARDS, Cut=ANY_CARDS)
     assert [state.play(f"{verb} 12").history[0].verb for verb in ("cut", "Cut")] == ["cut", "Cut"]
+    with pytest.raises(RuleError, match="'CUT' could be cut or Cut; say which"):
+        state.play("CUT 12")
+
+
+def test_a_sign_is_no_part_of_a_verb():
+    assert asking(draw=[-2], draw_2=True).play("Draw –2").history == (("draw", -2),)
 
 
 @pytest.mark.parametrize(

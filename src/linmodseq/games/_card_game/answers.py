@@ -65,13 +65,19 @@ def _split_verb(question: Question, text: str) -> tuple[str | None, str]:
     if len(text) > _LONGEST_TEXT:
         raise NotationError(f"a move has at most {_LONGEST_TEXT:,} characters")
     words = without_leftovers(plain(text)).split()
-    spelt = [verb.removesuffix("_") for verb in question.verbs]
-    # If two verbs differ only in case or underscores, the one that was typed exactly wins.
-    verbs = {_letters(verb): verb for verb in sorted(spelt, key=lambda verb: [verb] == words[:1])}
+    verbs = [verb.removesuffix("_") for verb in question.verbs]
+    letters = {verb: _letters(verb) for verb in verbs}
     for count in range(min(len(words), _MOST_NAMED), 0, -1):
-        verb = verbs.get(_letters("".join(words[:count])))
-        if verb and words[count - 1] != "-":  # which may be the option's sign
-            return verb, " ".join(words[count:])
+        if count > 1 and words[count - 1].startswith("-"):  # which may be the option's sign
+            continue
+        typed = " ".join(words[:count])
+        key = _letters("".join(words[:count]))
+        found = [verb for verb in letters if key and letters[verb] == key]
+        found = [verb for verb in found if verb == typed] or found
+        if len(found) > 1:
+            raise RuleError(f"{quoted(typed)} could be {either(found, len(found))}; say which")
+        if found:
+            return found[0], " ".join(words[count:])
     return None, " ".join(words)
 
 
