@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linmodseq import Card, LinmodseqError, Pack, Rules, games
+from linmodseq import Card, CombinedPack, LinmodseqError, Pack, Rules, games
 from linmodseq._cli.game_settings import make_game
 
 PACK, LARGER, DIE = Pack(7, 2), Pack(9, 2), Pack(6, 1)
@@ -43,6 +43,7 @@ MEANT = [
     ("bonuses=5", {"bonuses": (5,)}),
     ("extra=true", {"extra": True}),
     ("extra=mod-9-mult-2", {"extra": LARGER}),
+    ("extra=mod-7-mult-2+mod-7-mult-1", {"extra": CombinedPack(PACK, Pack(7, 1))}),
     ("min_period=full", {"rules": Rules(PACK, min_period="full")}),
     ("rules.ambiguity=a3", {"rules": Rules(PACK, ambiguity="A3")}),
 ]
@@ -84,8 +85,8 @@ def test_a_value_is_the_one_meant(assignments, changes):
 
 
 def test_a_built_in_game_takes_the_same_styles():
-    typed = ["PLAYERS＝３\u200b", "min period=FULL", "ambiguity=Ａ３"]
-    rules = Rules(PACK, min_period="full", ambiguity="A3")
+    typed = ["PLAYERS＝３\u200b", "min period=FULL", "pack=mod-7-mult-2＋mod-7-mult-1"]
+    rules = Rules(CombinedPack(PACK, Pack(7, 1)), min_period="full")
     assert make_game(games.Rummy, typed) == games.Rummy(rules, 3)
 
 

@@ -140,7 +140,7 @@ def _changes(declared: Mapping[str, Declared], texts: Sequence[tuple[str, str]])
     for typed, text in texts:
         name, _, keyword = _known(typed, names).partition(".")
         if keyword:
-            parser = parse_pack if keyword == "pack" else _option_parser(_RULES[keyword])
+            parser = _pack if keyword == "pack" else _option_parser(_RULES[keyword])
             rule_changes.setdefault(name, {})[keyword] = _parsed(typed, text, parser)
         else:
             field_texts.append((name, typed, text))
@@ -198,7 +198,7 @@ def _parser_like(
         return _anything
     [kind] = kinds
     if issubclass(kind, BasePack):
-        return parse_pack
+        return _pack
     if kind is Card:
         is_of_pack = not values or space_of(values[0]) in spaces.usual
         within = spaces.changed if is_of_pack else (space_of(values[0]),)
@@ -241,6 +241,10 @@ def _players(text: str) -> int | tuple[str, ...]:
     return tuple(names)
 
 
+def _pack(text: str) -> BasePack:
+    return parse_pack(_tidied(text))
+
+
 def _period(text: str) -> int | str:
     with suppress(ValueError):
         return period(_tidied(text).lower())
@@ -268,7 +272,7 @@ def _anything(text: str) -> Any:
     """Parse a setting whose default says nothing of its type."""
     word = _tidied(text).lower()
     if word.startswith("mod-"):
-        return parse_pack(text)
+        return _pack(text)
     for parser in (_integer, _number):
         with suppress(ValueError):
             return parser(text)
