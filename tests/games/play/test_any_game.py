@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from card_games import Bids, Shed, Thief, Whist, game_of
 
-from linmodseq import Pack, Rules, games
+from linmodseq import Pack, RuleError, Rules, games
 from linmodseq.games._core.seats import Seating
 from linmodseq.games._play.dealt import DealtSession, seating_of
 from linmodseq.games._play.session import Event
@@ -178,3 +178,24 @@ def test_the_rules_say_what_a_meld_is():
     rules = started(games.examples.Patience().start(1)).rules
     assert "\n\nMelds:\n- A meld is 4 or more cards in a row." in rules
     assert "\n- In 14-26-31-43, the first digit goes up by 1 and the second" in rules
+
+
+def test_a_full_stop_does_not_turn_a_verb_into_quitting():
+    session = started(game_of(lambda self, table: table.choose(quit=True)).start(1), people=2)
+    assert texts(session.command("quit.")) == ["Player 1: quit"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("lay 00 01 09", "9"),
+        ("lay 00 01 03", "not a valid run"),
+        ("lay 10 11 12", "it is a meld, but not one that you can play now"),
+    ],
+)
+def test_a_meld_is_refused_with_its_reason(typed, reason):
+    rules = Rules(Pack(7, 2))
+    offer = [rules.establish("00-01-02")]
+    state = game_of(lambda self, table: table.choose(lay=offer), rules=rules).start(1)
+    with pytest.raises(RuleError, match=f"you cannot {typed}: .*{reason}.*; you can lay 00-01-02"):
+        state.play(typed)

@@ -137,14 +137,14 @@ def _is_reordering(outline: Outline, option: object, typed: list[str]) -> bool:
 
 
 def _why_no_meld(outline: Outline, options: Sequence[Move] | dict[Move, str], text: str) -> str:
-    if outline.rules and all(isinstance(move.option, Meld) for move in options):
-        try:
-            outline.rules.establish(text)
-        except RuleError as error:
-            return f": {error}"
-        except LinmodseqError:
-            pass
-    return ""
+    if not (text and outline.rules and all(isinstance(move.option, Meld) for move in options)):
+        return ""
+    cards, _, announced = text.lower().partition(" as ")
+    try:
+        outline.rules.establish(cards, announce=announced or None)
+    except LinmodseqError as error:
+        return f": {error}"
+    return ": it is a meld, but not one that you can play now"
 
 
 def _choices(moves: Sequence[Move]) -> str:

@@ -179,7 +179,7 @@ class DealtSession(Session):
         self._go_to(after)
 
     def _means_quit(self, line: str) -> bool:
-        return super()._means_quit(line) and not self._is_verb(line.lower(), None)
+        return super()._means_quit(line) and not self._is_verb(line.lower().rstrip("."), None)
 
     def _is_verb(self, word: str, seat: int | None) -> bool:
         """Tell whether a legal move starts with a command's word. A slash forces the command."""

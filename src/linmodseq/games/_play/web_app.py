@@ -18,6 +18,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from linmodseq._support.wording import class_title
 from linmodseq.games._play import page_files
 from linmodseq.games._play.browser_table import BrowserTable
 from linmodseq.games._play.links import Links
@@ -47,7 +48,7 @@ class WebApp:
         self._names = {*_LOOPBACK, *(name.lower() for name in names)}
         self._streams: set[asyncio.Event] = set()
         self._is_closed = False
-        title = escape(type(table.session.game).__name__)
+        title = escape(class_title(table.session.game))
         self._files = {
             "": (page_files.static_text("page.html").replace("{title}", title), "text/html"),
             "page.js": (page_files.static_text("page.js"), "text/javascript"),
