@@ -154,6 +154,21 @@ def test_a_card_seen_is_no_out():
     assert "22" in texts(hands.outs(Rules(Pack(7, 2, copies=2)), "00 11", seen=["22"]))
 
 
+def test_a_natural_card_beside_a_wild_one_is_no_natural_pair():
+    rules = Rules(Pack(2, 3, wilds="gamut"), ambiguity="A1", min_length=4)
+    assert hands.outs(rules, "1X0 X01 X10 X11 XX0 XX1") == []
+    assert not hands.best_melds(rules, "000 XX1 XX0 X01").melds
+
+
+@pytest.mark.parametrize("text", ["00-01-0X-XX-04", "00-01-XX-0X-04"])
+def test_an_out_is_found_when_a_check_allows_one_order_of_the_wild_cards(text):
+    def is_the_one(run):
+        return None if str(run) == text else "it is another run"
+
+    rules = Rules(GAMUT, ambiguity="A1", checks=is_the_one)
+    assert texts(hands.outs(rules, "00 01 0X XX")) == ["04"]
+
+
 def test_outs_in_a_pack_too_large_to_list():
     rules = Rules(Pack(2**31 - 1, 3, wilds="X.X.X"))
     found = hands.outs(rules, "2.2.2 4.4.4")
@@ -180,6 +195,22 @@ def test_too_much_work_is_refused_but_listing_stays_lazy():
         hands.best_melds(rules, hand, score=len, max_steps=20_000)
     with pytest.raises(TooLargeError, match="at most 200"):
         hands.melds_in(Rules(Pack(7, 3)), Pack(7, 3))
+
+
+def test_a_hand_or_a_table_of_200_is_the_largest_searched():
+    rules = Rules(Pack(7, 3))
+    cards = list(rules.pack)
+    assert set(next(hands.melds_in(rules, cards[:200]))) <= set(cards[:200])
+    with pytest.raises(TooLargeError, match="the hand has 201 cards"):
+        hands.melds_in(rules, cards[:201])
+    with pytest.raises(TooLargeError, match="add_to has more than 200 melds"):
+        hands.best_melds(rules, "", add_to=["000-001-002"] * 201)
+
+
+def test_the_melds_of_a_split_are_a_sequence():
+    split = hands.best_melds(Rules(GAMUT), "00 11 22")
+    with pytest.raises(TypeError, match="a Split is made of Melds"):
+        hands.Split(iter(split.melds), split.leftover)
 
 
 @given(dealt())

@@ -14,7 +14,11 @@ from rules_oracle import dealt
 from scipy.optimize import LinearConstraint, milp
 
 from linmodseq import LinmodseqError, Meld, Pack, RuleError, Rules, TooLargeError, hands
-from linmodseq._search import finder, packing, solver, subsets
+from linmodseq._rules.compiled import compile_rules
+from linmodseq._rules.rules import referee_of
+from linmodseq._search import finder, packing, prices, solver, subsets
+from linmodseq._support.budget import Budget
+from linmodseq.hands import _best
 
 SEVEN = Rules(Pack(7, 2))
 CROWDED = Pack(3, 4, wilds="gamut")
@@ -145,6 +149,99 @@ def test_every_goal_and_table_matches_brute_force(tuning):
     compare()
 
 
+@pytest.mark.parametrize(
+    ("rules", "hand", "goal", "keyword", "laid"),
+    [
+        pytest.param(
+            Rules(Pack(4, 1, copies=2, wilds={"X": 3}), ambiguity="A1"),
+            *("0 3 X", {"score": lopsided}, "rearrange", "1-1-X"),
+            id="a score sees which end a lap is at",
+        ),
+        pytest.param(
+            Rules(Pack(2, 1, copies=4, wilds="X"), ambiguity="B"),
+            *("0 1 1 X", {"score": lopsided}, "rearrange", "0-0-0"),
+            id="a score sees melds that could be cut in two",
+        ),
+        pytest.param(
+            Rules(Pack(6, 1, copies=2), ambiguity="A1"),
+            *("0 1 4 5", {"values": signed}, "rearrange", "0-1-2"),
+            id="a copy of a card on the table may stay in the hand",
+        ),
+        pytest.param(
+            SEVEN.changed(checks=brute.first_is_not_low),
+            *("00 41", {}, "add_to", "11-22-33"),
+            id="a check refuses an extension",
+        ),
+        pytest.param(
+            SEVEN,
+            *("03 13 23", {"values": lambda card: 0}, "rearrange", "00-01-02"),
+            id="every meld is worth nothing",
+        ),
+    ],
+)
+def test_rare_tables_match_brute_force(rules, hand, goal, keyword, laid):
+    hand, table = rules.pack.hand(hand), [rules.establish(laid)]
+    split = hands.best_melds(rules, hand, **goal, **{keyword: table})
+    check(rules, hand, split, table)
+    expected = best_by_brute_force(rules, hand, goal, **{keyword: table})
+    assert sum(worth(goal, meld) for meld in split.melds) == expected
+
+
+def test_an_announcement_may_have_cards_that_are_not_in_play():
+    rules = Rules(Pack(100, 2, wilds="X.X"), ambiguity="A3")
+    laid = rules.establish(Meld(rules.pack.run("0.0 X.X 2.2"), rules.pack.run("0.0 51.1 2.2")))
+    split = hands.best_melds(rules, "3.3 53.3", add_to=[laid])
+    assert split.leftover == rules.pack.hand("3.3")
+
+
+@pytest.mark.parametrize(
+    ("halfway", "can_add"), [("01-02-03-04", True), ("02-03-04-05", True), (None, False)]
+)
+def test_both_ends_can_be_made_to_need_a_legal_meld_halfway(halfway, can_add):
+    def is_listed(run):
+        return None if str(run) in ("02-03-04", halfway, "01-02-03-04-05") else "it is not listed"
+
+    rules = SEVEN.changed(checks=is_listed)
+    search = finder.whole_pack_finder(compile_rules(referee_of(rules)))
+    hand, table = search.numbered(rules.pack.hand("01 05")), [rules.establish("02-03-04")]
+    solving = solver.Solver(search, hand, add_to=table, one_end_first=True)
+    solving.solve(Budget())
+    assert solving.leftover() == ([] if can_add else hand)
+
+
+@pytest.mark.parametrize(
+    ("copies", "scores"),
+    [
+        ({0: 2, 1: 4, 2: 3}, {(2, 2): 3, (1, 0, 1): 2, (0, 2): 7}),
+        ({0: 3, 1: 1, 2: 1}, {(0, 1, 2): 2, (0, 0): 1, (1, 0, 0): 6}),
+        ({0: 2, 1: 2, 2: 2, 3: 3}, {(1, 0): 2, (3, 0): 4, (3, 3): 1}),
+    ],
+)
+def test_a_packing_that_leaves_copies_over_matches_brute_force(copies, scores):
+    found = packing.Packing(copies, copies, [], None)
+    found.solve([prices.Option(items, score, None) for items, score in scores.items()], 0, Budget())
+    scored = [(Counter(items), score) for items, score in scores.items()]
+    assert found.score == brute.best_score(scored, Counter(copies))
+
+
+def test_repairs_improve_a_packing_and_never_worsen_it():
+    random = Random(1)
+    copies = {item: random.randint(1, 3) for item in range(12)}
+    pool, found = list(Counter(copies).elements()), packing.Packing(copies, copies, [], None)
+    options = [
+        prices.Option(tuple(random.sample(pool, random.randint(2, 3))), random.randint(1, 9), None)
+        for _ in range(30)
+    ]
+    search = packing._Search(found, options, prices.shared_prices(options, found.copies), Budget())
+    scores = [found.score]
+    for _ in range(20):
+        search.repair(random, Budget())
+        scores.append(found.score)
+        assert Counter(chain(*(each.items for each in found.chosen))) <= Counter(found.copies)
+    assert scores == sorted(scores)
+    assert scores[-1] > 0
+
+
 @pytest.mark.parametrize("policy", ["A1", "A2", "B"])
 @pytest.mark.parametrize("goal", GOALS[:3], ids=["cards", "pips", "signed"])
 def test_a_rearranged_table_matches_milp(policy, goal):
@@ -236,6 +333,32 @@ def test_an_inexact_search_lays_most_of_a_hand_that_is_too_hard(goal):
     check(rules, hand, split)
     assert (split.is_optimal, len(split.leftover) < 20) == (False, True)
     assert not pickle.loads(pickle.dumps(split)).is_optimal
+
+
+@pytest.mark.parametrize(
+    ("hand", "goal"),
+    [("03", {}), ("03 04 05", {"score": lambda meld: int(len(meld) == 6)})],
+    ids=["cards", "score"],
+)
+def test_an_inexact_search_adds_to_the_table_with_no_steps_to_list_melds(hand, goal, monkeypatch):
+    monkeypatch.setattr(solver.Solver, "_list_options", lambda _, budget: budget.spend(10**9))
+    split = hands.best_melds(SEVEN, hand, add_to=["00-01-02"], exact=False, **goal)
+    check(SEVEN, SEVEN.pack.hand(hand), split, [SEVEN.establish("00-01-02")])
+    assert (split.is_optimal, len(split.leftover)) == (False, 0)
+
+
+def test_an_exact_search_has_its_own_default_limit(monkeypatch):
+    monkeypatch.setattr(_best, "_INEXACT_STEPS", 1)
+    assert not hands.best_melds(SEVEN, "00 11 22", score=len).leftover
+    assert not hands.best_melds(SEVEN, "00 11 22", score=len, exact=False).is_optimal
+
+
+def test_an_exact_split_is_optimal_however_few_steps_are_left():
+    splits, table = [], ["00-01-02"]
+    for steps in range(20, 600, 20):
+        with suppress(TooLargeError):
+            splits.append(hands.best_melds(SEVEN, "03 11 24 56", rearrange=table, max_steps=steps))
+    assert {split.is_optimal for split in splits} == {True}
 
 
 ASKS = {

@@ -132,6 +132,11 @@ def test_the_reports_runs():
     assert "43-43-43" not in Pack(6, 2, copies=2).runs(3)
 
 
+def test_no_period_is_less_than_one():
+    with pytest.raises(LinmodseqError, match="min_period must be at least 1"):
+        Pack(4, 1).runs(1, min_period=0)
+
+
 def test_a_run_far_into_a_huge_listing():
     listing = Pack(7, 30).runs(3)
     assert listing.index(listing[10**40][::-1]) == 10**40

@@ -64,6 +64,11 @@ def test_small_batches_and_untabulated_sums_change_nothing(monkeypatch):
     check_against_every_hand(Pack.mixed(2, 6, wilds="0X"), 5)
 
 
+def test_a_hand_may_need_more_room_than_a_chunk_has(monkeypatch):
+    monkeypatch.setattr(common, "_CHUNK_ITEMS", 1)
+    check_against_every_hand(Pack(7, 1), 3)
+
+
 @pytest.mark.parametrize(
     ("name", "size"),
     [

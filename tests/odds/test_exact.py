@@ -6,11 +6,13 @@ import pickle
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from math import comb
 
 import pytest
 import rules_oracle as brute
+import symmetry_oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,6 +83,23 @@ def test_the_longest_meld_of_larger_hands_matches_the_finder(rules, size, room, 
         assert fractions(odds.longest_meld(rules, size)) == expected
 
 
+@pytest.mark.parametrize(
+    ("rules", "size"),
+    [
+        (Rules(Pack(5, 1, wilds={"X": 2}), ambiguity="B", adjacent_wilds=False), 4),
+        (Rules(Pack(6, 1, wilds="X"), ambiguity="A2", min_period=6), 3),
+    ],
+    ids=repr,
+)
+def test_exact_odds_obey_the_rules_on_wild_cards(rules, size):
+    expected = by_brute_force(rules.pack, size, longest_by_oracle(rules))
+    assert fractions(odds.longest_meld(rules, size)) == expected
+
+
+def test_a_hand_may_be_the_whole_pack():
+    assert fractions(odds.longest_meld(Rules(Pack(5, 1)), 5)) == {5: 1}
+
+
 @pytest.mark.usefixtures("classes_even_for_few_hands")
 def test_a_rule_that_only_the_referee_knows_is_not_taken_to_be_symmetric(monkeypatch):
     def has_zero(cards):
@@ -135,6 +154,16 @@ def test_a_few_hard_hands_are_enough_to_refuse_a_sample(monkeypatch):
     assert len(sieved) == 2
 
 
+def test_the_default_sample_has_as_many_hands_as_the_steps_allow(monkeypatch):
+    def lengths(self, deals):
+        self.steps += 100 * deals.shape[1]
+        return deals[0] % 2 * 3
+
+    monkeypatch.setattr(sieve.Sieve, "lengths", lengths)
+    ask = partial(odds.longest_meld, Rules(GAMUT), 7, exact=False, seed=1)
+    assert ask(max_steps=100 * 2500) == ask(trials=2500)
+
+
 def test_a_sample_too_small_to_be_useful_must_be_asked_for():
     with pytest.raises(TooLargeError, match=r"max_steps=.*trials="):
         odds.longest_meld(Rules(GAMUT), 7, max_steps=1000)
@@ -168,6 +197,14 @@ def test_distributions_match_brute_force(pack):
         assert fractions(found) == by_brute_force(pack, size, pattern)
         bound = _dealing.fewest_classes(pack, size, Budget())
         assert bound <= len(odds.hand_classes(pack, size))
+
+
+@pytest.mark.parametrize("pack", [Pack(7, 1), Pack(5, 1, copies=2, wilds={"X": 3})], ids=str)
+def test_the_bound_on_classes_is_the_different_hands_over_the_symmetries(pack):
+    symmetries = len(symmetry_oracle.symmetries(pack))
+    for size in range(8):
+        different = len(set(combinations(pack, size)))
+        assert _dealing.fewest_classes(pack, size, Budget()) == different // symmetries
 
 
 def test_a_distribution_is_sampled_past_its_trials():

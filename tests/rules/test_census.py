@@ -57,6 +57,22 @@ def test_melds_match_brute_force(rules, pack, length):
         assert rules.checks or meld.run == meld.run.canonical()
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(Pack(2, 2, wilds="gamut"), ambiguity="B", adjacent_wilds=False),
+        Rules(Pack(2, 2, wilds=[*HALF_WILD, "0X"]), ambiguity="B"),
+        # 0-X-4 has one interpretation with a long enough period, and 0-X-2 has two.
+        Rules(Pack(12, 1, wilds="X"), ambiguity="A2", min_period=4),
+        Rules(Pack.mixed(2, 3, wilds="gamut"), ambiguity="A2", min_period=6),
+    ],
+    ids=repr,
+)
+def test_uneven_supplies_and_rules_on_wild_cards_match_brute_force(rules):
+    expected = by_brute_force(rules, 3)
+    assert (listed(rules, 3), rules.count_melds(3)) == (expected, expected.total())
+
+
 @settings(max_examples=60)
 @given(
     brute.rule_sets,
