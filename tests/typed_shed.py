@@ -59,7 +59,8 @@ class Bids(games.CardGame):
         assert_type(table.choose(name=two).option, tuple[lms.Card, ...])
         melds = games.Free("melds", is_two, [table.melds])
         table.rearrange(table.choose(play=melds).option)
-        assert_type(table.choose(draw=True, pass_=True).verb, str)
+        verb, _ = table.choose(draw=True, pass_=True)
+        assert_type(verb, str)
         match table.choose(bid=range(3), play=table.hand):
             case "bid", int(bid):
                 notes["bid"] = bid

@@ -173,6 +173,8 @@ class Table:
         return self._layout.notes
 
     @overload
+    def choose(self, seat: SupportsIndex | None = None, /, **verbs: bool) -> Move[None]: ...
+    @overload
     def choose(
         self, seat: SupportsIndex | None = None, /, **verbs: Verb[Option]
     ) -> Move[Option]: ...
@@ -192,6 +194,10 @@ class Table:
         asked = layout.player if seat is None else layout.outline.seat("the seat", seat)
         return self._ask(asked, verbs, False)
 
+    @overload
+    def choose_secretly(
+        self, seat: SupportsIndex | None = None, /, **verbs: bool
+    ) -> Move[None]: ...
     @overload
     def choose_secretly(
         self, seat: SupportsIndex | None = None, /, **verbs: Verb[Option]
