@@ -15,7 +15,6 @@ from linmodseq import LinmodseqError, Pack, Rules, games, printing
 from linmodseq._cli import main
 from linmodseq._drawing.palette import PALETTE
 from linmodseq.printing._deck import deck_of
-from linmodseq.printing._docstring import sheet_lines
 from linmodseq.printing._rulebook import rulebook_of
 
 SMALL, TINY = Pack(3, 1, wilds="X"), {"size": (150, 210), "bleed": 0}
@@ -382,17 +381,16 @@ def test_a_designer_is_warned_of_what_players_will_not_be_told(tmp_path):
     assert caught[0].filename == __file__
 
 
-def test_tables_and_lists_keep_their_lines():
-    docstring = "Score\nso:\n    3 cards 1\n    4 cards 3\nand then\nstop.\n\n- a\n  b\n  - c"
-    lines = [line.replace("\xa0\xa0", ">") for line in sheet_lines(docstring)]
-    assert lines == [
-        "Score so:",
-        ">>>>3 cards 1",
-        ">>>>4 cards 3",
-        "and then stop.",
-        "- a b",
-        ">>- c",
-    ]
+def test_a_table_keeps_its_columns(tmp_path):
+    game = game_with(
+        "Title\n=====\n\nScore so:\n\n    Cards in it   Q\n    3             Z\n\nEnd."
+    )
+    path = printing.pdf(game, tmp_path / "a", cards="")
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        page = document[0].get_textpage()
+        lefts = [page.get_charbox(page.search(x, match_case=True).get_next()[0])[0] for x in "QZ"]
+    assert lefts[0] == pytest.approx(lefts[1], abs=1)
+    assert texts(path)[-1].startswith("Ours Score so:")
 
 
 def test_the_sheet_is_worded_for_players(tmp_path):
@@ -406,7 +404,7 @@ def test_the_sheet_is_worded_for_players(tmp_path):
     sheet, _ = rules_alone(DeepMine(), tmp_path, dials=True, reference=True)
     assert "Deep Mine Settings Players: 2. The cards" in sheet
     assert "The dial under a digit" in sheet
-    assert "the rules may forbid some of these" in sheet
+    assert "the rules may rule out some of these" in sheet
     assert "dial" not in rules_alone(DeepMine(), tmp_path)[0]
 
 

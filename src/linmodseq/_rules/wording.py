@@ -58,7 +58,8 @@ def reminders(referee: Referee, deck: Counter[Card] | None = None) -> list[Parag
     """Put every rule in a few words, with one example, for a player's aid."""
     examples = Examples(referee, deck)
     lines: list[Paragraph] = [
-        f"A meld is {_length(referee)} in a row. Each digit goes up by its own fixed step.",
+        f"A meld is {_length(referee)} in a row. Each digit goes up by its own fixed step, and "
+        "wraps round like a clock.",
         *_legal(examples.first(examples.natural(examples.length))),
         *(sentence for _, sentence in _limits(referee)),
     ]

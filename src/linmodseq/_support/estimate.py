@@ -20,8 +20,8 @@ class Estimate:
 
     A share has Wilson's interval, which stays sound near 0 and 1; a mean has Student's.
     Estimates compare and sort by value, with each other and with numbers, but ``==`` needs the
-    intervals to agree too, so only an exact estimate equals a number. For arithmetic, use
-    ``value`` or ``fraction``.
+    intervals to agree too, so only an exact estimate equals its ``value``. For arithmetic, use
+    that or ``fraction``.
 
     >>> chance = Estimate(0.5, 0.47, 0.53)
     >>> print(chance)

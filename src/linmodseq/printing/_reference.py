@@ -35,7 +35,7 @@ def check_reference(parts: Sequence[Pack]) -> None:
 
 def draw_reference(canvas: Canvas, parts: Sequence[Pack], title: str, has_rules: bool) -> None:
     pages = _pages(canvas, parts)
-    caution = "the rules may forbid some of these; " if has_rules else ""
+    caution = "the deck or the rules may rule out some of these; " if has_rules else ""
     for number, drawings in enumerate(pages, 1):
         with canvas.page():
             draw_heading(canvas, title, f"{caution}reference {number} of {len(pages)}")

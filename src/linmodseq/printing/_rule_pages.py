@@ -17,6 +17,7 @@ from linmodseq._drawing.shapes import Stroke, circle, polyline, rounded_box
 from linmodseq._rules.wording import Example, Paragraph
 from linmodseq.printing._canvas import Canvas
 from linmodseq.printing._card_pages import TEXT_MARGIN, draw_heading
+from linmodseq.printing._docstring import HARD_SPACE
 from linmodseq.printing._rulebook import Rulebook
 
 _BODY, _HEADING, _TITLE = 10, 13, 22
@@ -25,6 +26,9 @@ _CARD_SCALE = 0.23
 _CARD_PITCH, _CARD_DEPTH = _CARD_SCALE * layout.POKER[0] + 4, _CARD_SCALE * layout.POKER[1] + 5
 _NARROWEST_CAPTION = 90
 _AID_MARGIN, _AID_PADDING = 30, 16
+_COLUMN = 0.64  # the width of a digit, as a share of the size of the type
+_SMALLEST_ROW = 4  # points; a table that would be smaller is wrapped as text
+_CELL = re.compile(r"\S+(?:\s\S+)*")
 _LARGEST_CLOCK = 33  # digits; more would not fit round one
 _MOST_CLOCKS = 3
 
@@ -122,10 +126,12 @@ class RulePages:
     def _paragraphs(self, paragraphs: Sequence[Paragraph], width: float) -> list[_Strip]:
         strips = []
         for each in paragraphs:
-            if isinstance(each, str):
-                strips += self._text(each, _BODY, width)
-            else:
+            if isinstance(each, Example):
                 strips.append(self._example(each, width))
+            elif 2 * HARD_SPACE in each.lstrip() and len(each) * _COLUMN * _SMALLEST_ROW <= width:
+                strips.append(self._row(each, width))
+            else:
+                strips += self._text(each, _BODY, width)
             strips.append(_Strip(5))
         return strips
 
@@ -134,6 +140,19 @@ class RulePages:
         return [
             _Strip(_LEADING * size, partial(self._canvas.text, x, 0, size, size)) for x in lines
         ]
+
+    def _row(self, row: str, width: float) -> _Strip:
+        """Start each cell of a table in the column where it was typed."""
+        canvas, cells = self._canvas, list(_CELL.finditer(row))
+        widths = (canvas.fonts.width(cell[0], 1) / (len(cell[0]) + 1) for cell in cells)
+        column = max(_COLUMN, *widths)
+        size = min(_BODY, width / (column * len(row)))
+
+        def draw() -> None:
+            for cell in cells:
+                canvas.text(cell[0], cell.start() * column * size, _BODY, size)
+
+        return _Strip(_BODY, draw)
 
     def _example(self, example: Example, width: float) -> _Strip:
         """Picture the cards, with the verdict beside them if there is room, and else below."""

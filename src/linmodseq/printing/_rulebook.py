@@ -112,7 +112,7 @@ def _about_deck(deck: Deck) -> Section:
         return wording.about_pack(deck.cards)
     kinds = ", or ".join(map(wording.digit_ranges, deck.spaces))
     wilds = sum(card.is_wild for card in deck.cards)
-    text = f"The deck has {counted(len(deck.cards), 'card')}, which show {kinds}."
+    text = f"The deck has {counted(len(deck.cards), 'card')}, from a pack that shows {kinds}."
     text += f" That includes {counted(wilds, 'wild card')}, marked X." if wilds else ""
     return Section("The cards", [text, *wording.how_to_read(deck.spaces)])
 

@@ -264,7 +264,7 @@ def test_each_verb_has_its_own_list_or_button(visit):
         expect(page.locator(".lms-words")).to_have_text("Move: sit_out")
         press(page, "Rules")
         items = ["• bid, or sell;", "• or pass.", "• Pack: mod-7-mult-2", "• Hand size: 7"]
-        expect(page.locator(".lms-item")).to_have_text(items)
+        expect(page.locator(".lms-rules-item")).to_have_text(items)
 
 
 def test_a_game_on_the_bare_protocols(visit):

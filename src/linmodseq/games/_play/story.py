@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from linmodseq._rules.meld import Meld
+from linmodseq._support.prose import passages
 from linmodseq._support.wording import class_title, in_words
 from linmodseq.games._card_game.display import for_players
 from linmodseq.games._card_game.moves import SECRET, Move
@@ -24,7 +25,7 @@ def of(session: DealtSession, view: Any) -> Json:
     title = class_title(state if session.game is None else session.game)
     return {
         "title": "Sequence" if title == "Sequence Board" else title,
-        "rules": session.rules,
+        "rules": [block._asdict() for passage in passages(session.rules) for block in passage],
         "points": [for_players(float(score)) for score in scores],
         "log": _log(session, view),
         "ending": _ending(session) if state.is_over else None,

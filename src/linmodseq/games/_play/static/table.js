@@ -10,18 +10,15 @@ const KEYS =
   "Click a card to play it or pick it, then a button or a place that lights up. " +
   "Tab and the arrow keys move about, Enter or Space clicks, and Escape puts the cards back.";
 
-const BULLET = /^(?:[-*]|\d+\.) /;
 
 const isWide = ([text, face]) => text.length > (face.svg ? 2 : 3);
 
-/** Fill a paragraph or each item of a list, unless an indented line shows that the lines matter. */
-function paragraph(text) {
-  const filled = (part) => {
-    if (BULLET.test(part)) return h("p.lms-item", {}, part.replace(/^[-*]/, "•"));
-    return h("p", { "data-lines": /^\s/m.test(part) }, part);
-  };
-  const start = new RegExp(`\\n(?=${BULLET.source})`, "m");
-  return text.split(start).map(filled);
+/** One block of the rules: text, a heading, an item of a list or a row of a table. */
+function ruleBlock({ kind, indent, text }) {
+  const words = kind === "item" ? text.replace(/^[-*]/, "•") : text;
+  const block = h(kind === "heading" ? "h3" : `p.lms-rules-${kind}`, {}, words);
+  block.style.marginLeft = `${indent}ch`;
+  return block;
 }
 
 export const mount = (element, send) => new Table(element, send);
@@ -199,7 +196,7 @@ class Table {
   }
 
   openRules() {
-    const paragraphs = this.shown.rules.split(/\n\s*\n/).map(paragraph);
+    const paragraphs = this.shown.rules.map(ruleBlock);
     this.open(`Rules of ${this.shown.title}`, paragraphs, h("p.lms-keys", {}, KEYS));
   }
 
