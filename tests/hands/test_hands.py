@@ -12,8 +12,11 @@ from scipy.optimize import LinearConstraint, milp
 
 import linmodseq
 from linmodseq import CombinedPack, LinmodseqError, Pack, RuleError, Rules, TooLargeError, hands
+from linmodseq._rules.compiled import compile_rules
+from linmodseq._rules.rules import referee_of
 from linmodseq._search import finder as _finder
 from linmodseq._search import prefixes as _prefixes
+from linmodseq._support.budget import Budget
 
 pytestmark = pytest.mark.no_cover  # too slow under coverage
 
@@ -154,6 +157,18 @@ def test_a_card_seen_is_no_out():
     assert "22" in texts(hands.outs(Rules(Pack(7, 2, copies=2)), "00 11", seen=["22"]))
 
 
+@pytest.mark.parametrize("policy", ["A1", "A2", "B"])
+@pytest.mark.parametrize("text", ["0 1 2 3 4", "0 1 2 3"])
+def test_a_second_copy_is_an_out_only_a_whole_lap_from_the_first(text, policy):
+    rules = Rules(Pack(5, 1, copies=2), ambiguity=policy)
+    hand = list(rules.pack.hand(text))
+    before = brute.melds(rules, hand).keys()
+    expected = {
+        card for card in set(rules.pack) if brute.melds(rules, [*hand, card]).keys() - before
+    }
+    assert hands.outs(rules, hand) == sorted(expected)
+
+
 def test_a_natural_card_beside_a_wild_one_is_no_natural_pair():
     rules = Rules(Pack(2, 3, wilds="gamut"), ambiguity="A1", min_length=4)
     assert hands.outs(rules, "1X0 X01 X10 X11 XX0 XX1") == []
@@ -173,6 +188,31 @@ def test_outs_in_a_pack_too_large_to_list():
     rules = Rules(Pack(2**31 - 1, 3, wilds="X.X.X"))
     found = hands.outs(rules, "2.2.2 4.4.4")
     assert found == list(rules.pack.run("0.0.0 3.3.3 6.6.6 X.X.X"))
+
+
+def test_melds_in_a_gamut_too_large_to_list():
+    narrow, wide = (Rules(Pack(3, width, wilds="gamut")) for width in (2, 30))
+    cards = ["00", "11", "22", "2X"]
+    found = hands.melds_in(wide, [card[0] * 28 + card for card in cards])
+    ends = [narrow.pack.run([card.digits[-2:] for card in meld]) for meld in found]
+    expected = brute.melds(narrow, list(narrow.pack.hand(cards)))
+    assert Counter(map(brute.canonical, ends)) == Counter(list(expected))
+    assert expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "text"),
+    [
+        (Rules(Pack(2, 3, wilds="gamut")), "XXX X01 X11 0XX 01X"),
+        (Rules(Pack(2, 3, copies=2, wilds="gamut"), ambiguity="B"), "XXX 000 XX1 X11 000"),
+    ],
+)
+def test_one_order_of_each_set_of_cards_is_found_in_an_unsorted_hand(rules, text):
+    hand = [rules.pack.card(card) for card in text.split()]
+    finder = _finder.finder_for(compile_rules(referee_of(rules)), hand)
+    runs = finder.find(finder.numbered(hand), Budget(), one_order=True)
+    expected = {tuple(sorted(cards.elements())) for cards in brute.melds(rules, hand).values()}
+    assert {tuple(sorted(finder.cards(run))) for run in runs} == expected
 
 
 @pytest.mark.parametrize("ask", [hands.melds_in, hands.best_melds, hands.outs])

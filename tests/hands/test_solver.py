@@ -2,7 +2,7 @@ import pickle
 from collections import Counter, deque
 from contextlib import suppress
 from functools import cache
-from itertools import chain, permutations
+from itertools import chain, permutations, product
 from random import Random
 
 import numpy as np
@@ -177,14 +177,40 @@ def test_every_goal_and_table_matches_brute_force(tuning):
             *("03 13 23", {"values": lambda card: 0}, "rearrange", "00-01-02"),
             id="every meld is worth nothing",
         ),
+        pytest.param(
+            Rules(Pack(3, 2, wilds="gamut")),
+            *("21 11 01 X0", {}, "add_to", "02-12-XX"),
+            id="nothing can be added to the table",
+        ),
+        pytest.param(
+            Rules(Pack(4, 2, wilds="gamut"), ambiguity="A1", min_length=2, min_period=2),
+            *("20 10 X1 00", {}, "rearrange", "30-33-32"),
+            id="a card is in a long meld but in no short one",
+        ),
     ],
 )
-def test_rare_tables_match_brute_force(rules, hand, goal, keyword, laid):
+def test_rare_tables_match_brute_force(rules, hand, goal, keyword, laid, monkeypatch):
     hand, table = rules.pack.hand(hand), [rules.establish(laid)]
-    split = hands.best_melds(rules, hand, **goal, **{keyword: table})
-    check(rules, hand, split, table)
     expected = best_by_brute_force(rules, hand, goal, **{keyword: table})
-    assert sum(worth(goal, meld) for meld in split.melds) == expected
+    for many in (solver._MANY_OPTIONS, 1):
+        monkeypatch.setattr(solver, "_MANY_OPTIONS", many)
+        split = hands.best_melds(rules, hand, **goal, **{keyword: table})
+        check(rules, hand, split, table)
+        assert sum(worth(goal, meld) for meld in split.melds) == expected
+
+
+@pytest.mark.parametrize("max_length", [3, 4, None])
+@pytest.mark.parametrize("policy", ["A3", "B1", "B2", "B"])
+def test_additions_to_an_ambiguous_meld_match_brute_force(policy, max_length):
+    rules = Rules(Pack(8, 1, wilds={"X": 2}), ambiguity=policy, max_length=max_length)
+    table = [meld for meld in layable(rules, rules.pack.hand("0 2 X")) if meld.run[1].wildness]
+    assert table
+    for laid, text in product(table, ["3", "4 7", "3 7", "6 X", "3 4 7"]):
+        hand = rules.pack.hand(text)
+        split = hands.best_melds(rules, hand, add_to=[laid])
+        check(rules, hand, split, [laid])
+        assert sum(map(len, split.melds)) == best_by_brute_force(rules, hand, {}, add_to=[laid])
+        assert split.melds[0] in [meld for _, meld in extended(rules, laid, hand)]
 
 
 def test_an_announcement_may_have_cards_that_are_not_in_play():
@@ -222,6 +248,16 @@ def test_a_packing_that_leaves_copies_over_matches_brute_force(copies, scores):
     found.solve([prices.Option(items, score, None) for items, score in scores.items()], 0, Budget())
     scored = [(Counter(items), score) for items, score in scores.items()]
     assert found.score == brute.best_score(scored, Counter(copies))
+
+
+@pytest.mark.parametrize("error", [0, 2**-24, 0.3, 2])
+def test_prices_bound_every_score_however_wrong_the_floating_point_is(error, monkeypatch):
+    monkeypatch.setattr(prices, "_simplex", lambda *_: [0.5, 0.5 - error, 0.5, 0.5])
+    options = [prices.Option(items, 1, None) for items in [(0, 1), (2, 3), (1, 2, 3)]]
+    found = prices.least_prices(options, dict.fromkeys(range(4), 1), set(), Budget())
+    assert min(found.of_item.values()) >= 0
+    for items, score, _ in options:
+        assert sum(found.of_item[item] for item in items) >= score * found.scale
 
 
 def test_repairs_improve_a_packing_and_never_worsen_it():
@@ -301,6 +337,31 @@ def test_the_table_keeps_its_order_and_stays_as_it_lies_if_nothing_is_gained():
     assert str(split) == "05-04-03-02-01-00; left over: 56"
 
 
+@pytest.mark.parametrize(
+    ("modulus", "hand", "laid"),
+    [
+        (4, "11 22", "03-10-21 00-12-20 01-30-23"),
+        (4, "02 13", "01-10-23 00-30-20 03-12-21"),
+        (5, "21 33", "02-03-04 10-23-31 00-20-40"),
+    ],
+)
+def test_a_table_is_rearranged_only_for_some_gain(tuning, modulus, hand, laid):
+    rules = Rules(Pack(modulus, 2))
+    table = [rules.establish(meld) for meld in laid.split()]
+    for goal in GOALS[:3]:
+        split = hands.best_melds(rules, hand, rearrange=table, **goal)
+        gain = worth(goal, chain(*split.melds)) - worth(goal, chain(*table))
+        assert gain > 0 or set(split.melds) == set(table)
+
+
+@pytest.mark.parametrize("copies", [15, 16, 33])
+def test_a_meld_has_no_more_copies_of_a_card_than_the_hand(copies):
+    pack = Pack(2, 1, copies=40)
+    hand = pack.hand(["0"] * copies + ["1"])
+    assert hands.best_melds(Rules(pack, min_length=copies), hand).leftover == pack.hand("1")
+    assert hands.best_melds(Rules(pack, min_length=copies + 1), hand).leftover == hand
+
+
 def test_one_table_may_have_fixed_melds_and_loose_ones():
     split = hands.best_melds(SEVEN, "56", add_to=["13-23-33"], rearrange=["00-01-02-03"])
     assert (str(split.melds[0]).startswith("13"), str(split.leftover)) == (True, "56")
@@ -345,6 +406,15 @@ def test_an_inexact_search_adds_to_the_table_with_no_steps_to_list_melds(hand, g
     split = hands.best_melds(SEVEN, hand, add_to=["00-01-02"], exact=False, **goal)
     check(SEVEN, SEVEN.pack.hand(hand), split, [SEVEN.establish("00-01-02")])
     assert (split.is_optimal, len(split.leftover)) == (False, 0)
+
+
+@pytest.mark.parametrize("value", [0, -1])
+def test_an_inexact_search_adds_nothing_that_gains_nothing(value, monkeypatch):
+    monkeypatch.setattr(solver.Solver, "_list_options", lambda _, budget: budget.spend(10**9))
+    values = lambda card: 1 if str(card) == "13" else value  # noqa: E731
+    table = ["10-11-12", "00-01-02"]
+    split = hands.best_melds(SEVEN, "03 13", add_to=table, values=values, exact=False)
+    assert str(split) == "10-11-12-13, 00-01-02; left over: 03"
 
 
 def test_an_exact_search_has_its_own_default_limit(monkeypatch):
@@ -413,6 +483,7 @@ def test_ordinary_hands_with_many_wild_cards_have_outs():
     [
         ({"values": pips, "score": len}, LinmodseqError, "not both"),
         ({"values": {"00": 1}}, TypeError, "values must be a function"),
+        ({"score": 3}, TypeError, "score must be a function"),
         ({"values": lambda card: 0.5}, TypeError, "the result of values must be an integer"),
         ({"exact": "no"}, TypeError, "exact must be True or False"),
         ({"add_to": "01-02-03"}, TypeError, "add_to must be a list of melds"),

@@ -88,6 +88,8 @@ def test_the_longest_meld_of_larger_hands_matches_the_finder(rules, size, room, 
     [
         (Rules(Pack(5, 1, wilds={"X": 2}), ambiguity="B", adjacent_wilds=False), 4),
         (Rules(Pack(6, 1, wilds="X"), ambiguity="A2", min_period=6), 3),
+        (Rules(Pack(4, 1, copies=2, wilds="X"), ambiguity="A2", min_period=2), 3),
+        (Rules(Pack(2, 1, copies=2, wilds="X"), ambiguity="A2", min_period=2), 3),
     ],
     ids=repr,
 )

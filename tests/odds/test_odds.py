@@ -84,6 +84,11 @@ def test_a_hand_larger_than_the_pack_is_an_error():
         odds.meld_in_hand(Rules(Pack(7, 10)), 10)
 
 
+def test_a_pack_with_too_many_wild_faces_is_not_dealt_from():
+    with pytest.raises(TooLargeError, match=rf"{3**13:,} cards, but .* wild faces"):
+        odds.meld_in_hand(Rules(Pack(2, 13, wilds="gamut")), 5)
+
+
 def test_intervals_are_the_textbook_ones():
     for successes in (0, 1, 37, 100):
         wilson = stats.binomtest(successes, 100).proportion_ci(method="wilson")

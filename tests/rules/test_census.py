@@ -62,6 +62,8 @@ def test_melds_match_brute_force(rules, pack, length):
     [
         Rules(Pack(2, 2, wilds="gamut"), ambiguity="B", adjacent_wilds=False),
         Rules(Pack(2, 2, wilds=[*HALF_WILD, "0X"]), ambiguity="B"),
+        Rules(Pack(2, 2, wilds=[*HALF_WILD[1:], "XX"]), ambiguity="B"),
+        Rules(Pack(2, 2, wilds=[*HALF_WILD, "XX"] * 2), ambiguity="B"),
         # 0-X-4 has one interpretation with a long enough period, and 0-X-2 has two.
         Rules(Pack(12, 1, wilds="X"), ambiguity="A2", min_period=4),
         Rules(Pack.mixed(2, 3, wilds="gamut"), ambiguity="A2", min_period=6),
