@@ -7,7 +7,7 @@ from textwrap import fill
 from linmodseq._cards.labels import label_of
 from linmodseq._drawing import markup
 from linmodseq._rules.referee import Referee
-from linmodseq._rules.wording import Example, Paragraph, sections, with_dials
+from linmodseq._rules.wording import Example, Paragraph, sections
 from linmodseq._support.arguments import flag
 
 _WIDTH = 79
@@ -30,7 +30,7 @@ class RuleSheet:
         if not isinstance(referee, Referee):
             raise TypeError("a RuleSheet is made by its rules, as Rules(pack).describe()")
         self._color, self._dials = flag("color", color), flag("dials", dials)
-        self._sections = with_dials(sections(referee)) if dials else sections(referee)
+        self._sections = sections(referee, dials=self._dials)
 
     def __repr__(self) -> str:
         return "\n\n".join(

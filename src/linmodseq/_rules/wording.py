@@ -45,10 +45,12 @@ class Section(NamedTuple):
     paragraphs: Sequence[Paragraph]
 
 
-def sections(referee: Referee, deck: Counter[Card] | None = None) -> list[Section]:
+def sections(
+    referee: Referee, deck: Counter[Card] | None = None, *, dials: bool = False
+) -> list[Section]:
     """Explain the cards, the melds and any wild cards, each rule followed by its example."""
     examples = Examples(referee, deck)
-    found = [about_pack(referee.pack), Section("Melds", list(_melds(referee, examples)))]
+    found = [about_pack(referee.pack, dials), Section("Melds", list(_melds(referee, examples)))]
     if _has_wilds(referee, deck):
         found.append(Section("Wild cards", list(_wilds(referee, examples))))
     return found
@@ -73,15 +75,7 @@ def _has_wilds(referee: Referee, deck: Counter[Card] | None) -> bool:
     return wild_count(referee.pack) > 0 if deck is None else any(card.is_wild for card in deck)
 
 
-def with_dials(found: Iterable[Section]) -> list[Section]:
-    """Explain the dials in the section about the cards."""
-    return [
-        Section(title, [*paragraphs, _DIALS] if title == "The cards" else paragraphs)
-        for title, paragraphs in found
-    ]
-
-
-def about_pack(pack: Pack | CombinedPack) -> Section:
+def about_pack(pack: Pack | CombinedPack, dials: bool) -> Section:
     lines = []
     for part in parts_of(pack):
         space, wilds = space_of_pack(part), wild_count(part)
@@ -91,7 +85,7 @@ def about_pack(pack: Pack | CombinedPack) -> Section:
             f"{counted(part.size - wilds, 'card')} show {digit_ranges(space)}. Every "
             f"{'digit' if part.multiplicity == 1 else 'combination'} appears {copies}.{extra}"
         )
-    return Section("The cards", [*lines, *how_to_read(spaces_of(pack))])
+    return Section("The cards", [*lines, *how_to_read(spaces_of(pack), dials)])
 
 
 def digit_ranges(space: Space) -> str:
@@ -102,10 +96,11 @@ def digit_ranges(space: Space) -> str:
     return f"{counted(len(tops), 'digit')}, {in_words(ranges)}"
 
 
-def how_to_read(spaces: Iterable[Space]) -> list[str]:
+def how_to_read(spaces: Iterable[Space], dials: bool) -> list[str]:
     has_letters = any(max(space.moduli) > 10 and not space.decimal for space in spaces)
     letters = " Letters are digits too: A is 10, B is 11, and so on." if has_letters else ""
-    return [f"Read the digits that have their line under them, not over them.{letters}"]
+    reading = f"Read the digits that have their line under them, not over them.{letters}"
+    return [reading, _DIALS] if dials else [reading]
 
 
 def wild_count(pack: Pack | CombinedPack) -> int:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import warnings
 
-from linmodseq._support.prose import Block, passages
+from linmodseq._support.prose import Block
 from linmodseq._support.wording import quoted
 
 HARD_SPACE = "\N{NO-BREAK SPACE}"
 _LONGEST_REMINDER = 700
 
 
-def sheet_lines(docstring: str) -> list[str]:
-    return [_line(block) for passage in passages(docstring) for block in passage]
+def sheet_lines(passages: list[list[Block]]) -> list[str]:
+    return [_line(block) for passage in passages for block in passage]
 
 
-def aid_lines(docstring: str) -> list[str]:
+def aid_lines(passages: list[list[Block]]) -> list[str]:
     """Take the first passage, and the one about a turn, or else the second."""
-    found = [tuple(each) for each in passages(docstring) if each[0].kind != "heading"]
+    found = [tuple(each) for each in passages if each[0].kind != "heading"]
     about_turn = [p for p in found if p[0].text.startswith(("In your turn", "On your turn"))]
     lines: list[str] = []
     for passage in dict.fromkeys(found[:1] + (about_turn or found[1:])[:1]):

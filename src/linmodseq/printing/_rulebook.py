@@ -18,6 +18,7 @@ from linmodseq._rules.rules import Rules, referee_of
 from linmodseq._rules.wording import Example, Paragraph, Section
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
+from linmodseq._support.prose import passages
 from linmodseq._support.wording import counted, in_words
 from linmodseq.printing._deck import (
     MAX_CARDS,
@@ -49,20 +50,20 @@ class Rulebook(NamedTuple):
 def rulebook_of(source: Rules | Game, printed: Deck, dials: bool) -> Rulebook:
     if isinstance(source, Rules):
         referee = referee_of(source)
-        sections, reminders = wording.sections(referee), wording.reminders(referee)
+        sections, reminders = wording.sections(referee, dials=dials), wording.reminders(referee)
         book = Rulebook(printed.name, sections, reminders, spaces_of(source.pack))
     elif is_game(source):
-        book = _of_game(source)
+        book = _of_game(source, dials)
     else:
         raise wrong_type("rules", "Rules, or a game such as Shed()", source)
     if {space.moduli for space in book.spaces} != {space.moduli for space in printed.spaces}:
         names = "+".join(space.name for space in book.spaces)
         raise LinmodseqError(f"the rules are for {names}, but the cards are {printed.name}")
-    _check_length(book.text())
-    if wording.UNEXPLAINED_CHECK in book.text():
+    text = book.text()
+    _check_length(text)
+    if wording.UNEXPLAINED_CHECK in text:
         warnings.warn("a check has no docstring or name to explain it to players", stacklevel=3)
-    sections = wording.with_dials(book.sections) if dials else book.sections
-    sections = [Section(title, [*map(_tidied, parts)]) for title, parts in sections]
+    sections = [Section(title, [*map(_tidied, parts)]) for title, parts in book.sections]
     return book._replace(sections=sections, reminders=[*map(_tidied, book.reminders)])
 
 
@@ -71,15 +72,16 @@ def _check_length(text: str) -> None:
         raise TooLargeError(f"a rule sheet has room for {_MOST_CHARACTERS:,} characters")
 
 
-def _of_game(game: Game) -> Rulebook:
+def _of_game(game: Game, dials: bool) -> Rulebook:
     deck, rules = deck_of(game), rules_in(game)
     sheet, settings = sheet_and_settings(game)
     _check_length(sheet)
-    reminders: list[Paragraph] = [*aid_lines(sheet)]
+    docstring = passages(sheet)
+    reminders: list[Paragraph] = [*aid_lines(docstring)]
     sections = [
-        Section("How to play", sheet_lines(sheet)),
+        Section("How to play", sheet_lines(docstring)),
         Section("Settings", [_settings(len(game.names), settings)]),
-        _about_deck(deck),
+        _about_deck(deck, dials),
     ]
     if rules:
         held = None if deck.cards == rules.pack else Counter(islice(deck.cards, MAX_CARDS))
@@ -107,14 +109,14 @@ def _in_words(value: object) -> str:
     return str(value) if isinstance(value, int | float | str | Card) else ""
 
 
-def _about_deck(deck: Deck) -> Section:
+def _about_deck(deck: Deck, dials: bool) -> Section:
     if not isinstance(deck.cards, tuple):
-        return wording.about_pack(deck.cards)
+        return wording.about_pack(deck.cards, dials)
     kinds = ", or ".join(map(wording.digit_ranges, deck.spaces))
     wilds = sum(card.is_wild for card in deck.cards)
     text = f"The deck has {counted(len(deck.cards), 'card')}, from a pack that shows {kinds}."
     text += f" That includes {counted(wilds, 'wild card')}, marked X." if wilds else ""
-    return Section("The cards", [text, *wording.how_to_read(deck.spaces)])
+    return Section("The cards", [text, *wording.how_to_read(deck.spaces, dials)])
 
 
 def _tidied(paragraph: Paragraph) -> Paragraph:

@@ -139,9 +139,8 @@ def _is_reordering(outline: Outline, option: object, typed: list[str]) -> bool:
 def _why_no_meld(outline: Outline, options: Sequence[Move] | dict[Move, str], text: str) -> str:
     if not (text and outline.rules and all(isinstance(move.option, Meld) for move in options)):
         return ""
-    cards, _, announced = text.lower().partition(" as ")
     try:
-        outline.rules.establish(cards, announce=announced or None)
+        _read_meld(outline, text.lower())
     except LinmodseqError as error:
         return f": {error}"
     return ": it is a meld, but not one that you can play now"
@@ -182,10 +181,12 @@ def _read_melds(outline: Outline, text: str) -> list[Meld]:
     for part in re.split(r"[,;/|]|\band\b", joined):
         has_hyphens = all("-" in word or word == "as" for word in part.split())
         for each in re.findall(r"\S+(?: as \S+)?", part) if has_hyphens else [part]:
-            cards, _, announced = each.partition(" as ")
-            if outline.rules:
-                melds.append(outline.rules.establish(cards, announce=announced or None))
-            else:
-                runs = [read_run(outline.spaces, run) for run in (cards, announced) if run]
-                melds.append(Meld(*runs))
+            melds.append(_read_meld(outline, each))
     return melds
+
+
+def _read_meld(outline: Outline, text: str) -> Meld:
+    cards, _, announced = text.partition(" as ")
+    if outline.rules:
+        return outline.rules.establish(cards, announce=announced or None)
+    return Meld(*[read_run(outline.spaces, run) for run in (cards, announced) if run])

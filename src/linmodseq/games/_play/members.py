@@ -64,8 +64,7 @@ def _settings_of(game: Any) -> Iterator[tuple[str, object]]:
             prefix = "" if name == "rules" else f"{name} "
             usual = keywords_of(Rules(value.pack))
             changed = {key: each for key, each in keywords_of(value).items() if each != usual[key]}
-            checks = {"checks": value.checks} if value.checks else {}
-            for key, each in ({"pack": value.pack} | changed | checks).items():
+            for key, each in ({"pack": value.pack} | changed).items():
                 yield prefix + key, each
         elif isinstance(setting, TeamsSetting):
             yield from ((team, in_words(names)) for team, names in value)

@@ -10,7 +10,6 @@ const KEYS =
   "Click a card to play it or pick it, then a button or a place that lights up. " +
   "Tab and the arrow keys move about, Enter or Space clicks, and Escape puts the cards back.";
 
-
 const isWide = ([text, face]) => text.length > (face.svg ? 2 : 3);
 
 /** One block of the rules: text, a heading, an item of a list or a row of a table. */
