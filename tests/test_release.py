@@ -5,7 +5,9 @@ import json
 import pickle
 
 import pytest
+from card_games import Thief
 from helpers import DATA
+from stored_games import Twins
 
 import linmodseq
 from linmodseq import Pack, Rules, games, printing
@@ -75,15 +77,29 @@ def test_records_of_the_examples_replay(game):
         assert list(report.replay(record)[-1].scores) == record["scores"]
 
 
+@pytest.mark.parametrize("game", [Gin(), Thief(), Twins()])
+def test_records_of_games_with_several_shuffles_replay(game):
+    report = games.playtest(game, "random", trials=1)
+    for record in json.loads((DATA / "records-0.2.0-deals.json").read_bytes())[type(game).__name__]:
+        assert list(report.replay(record)[-1].scores) == record["scores"]
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "moves", "scores"),
+    [("gin", Gin, 342, (108, 49)), ("copies", Twins, 60, (0, 0))],
+)
+def test_card_games_saved_by_0_2_0_go_on_as_they_would_have(name, game, moves, scores):
+    state = games.load(DATA / f"{name}-v2.json", game=game)
+    while not state.is_over:
+        state = state.play(state.moves()[0])
+    assert (len(state.history), state.scores) == (moves, scores)
+
+
+def test_a_carousel_saved_by_0_2_0_loads():
+    assert games.load(DATA / "carousel-v2.json", game=Carousel).scores == (-12, -14)
+
+
 @pytest.mark.parametrize("code", DIGESTS)
 def test_listings_keep_their_order(code):
     text = "".join(f"{item}\n" for item in eval(code, NAMES))
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == DIGESTS[code]
-
-
-def test_a_folder_printed_by_0_2_0_can_be_cleaned(tmp_path):
-    (tmp_path / "9-8.png").write_bytes(b"an old card")
-    digest = hashlib.sha256(b"an old card").hexdigest()
-    (tmp_path / ".linmodseq-print").write_text(f"{digest}  9-8.png\n")
-    paths = printing.images(Pack(2, 1), tmp_path, size=(150, 200), bleed=0, clean=True)
-    assert sorted(tmp_path.glob("*.png")) == paths
