@@ -10,7 +10,7 @@ from helpers import DATA
 from stored_games import Twins
 
 import linmodseq
-from linmodseq import Pack, Rules, games, printing
+from linmodseq import Pack, Rules, games
 from linmodseq.games.examples import Carousel, Eights, Gin, Patience
 
 NAMES = {name: getattr(linmodseq, name) for name in linmodseq.__all__}

@@ -13,7 +13,7 @@ from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.extras import needs_extra
 from linmodseq._support.random import generator
 from linmodseq.games import CardGame
-from linmodseq.games._card_game.saving import is_storable
+from linmodseq.games._card_game.stored_values import is_storable
 from linmodseq.games._core.kind import has_kind, kind_of
 from linmodseq.games._core.settings import number_or_names
 from linmodseq.games._play import terminal

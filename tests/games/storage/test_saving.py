@@ -84,7 +84,7 @@ def test_an_editors_layout_and_encoding_do_not_matter(encoding, tmp_path):
         (lambda text: "[1, 2]", "not a saved game"),
         (lambda text: text.replace('"draw"', '"take"', 1), "edited"),
         (lambda text: text.replace("<b>", "Bo"), "edited"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "version 3, from a newer"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "version 4, from a newer"),
     ],
 )
 def test_a_damaged_file_gets_a_clear_error(change, message, tmp_path):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from math import ceil, log2, sqrt
+from itertools import islice
+from math import ceil, copysign, isfinite, log2, sqrt
 from typing import Any, Generic, TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from linmodseq.games._core.protocols import Bot, Game, M, State, V, View
 # A playout that has not ended by now is judged as it stands.
 _LONGEST_PLAYOUT = 1000
 
+Sample: TypeAlias = Callable[[int], State[Any, Any]]
 PlayOut: TypeAlias = Callable[
     [Sequence[Bot[Any, Any]], Sequence[Generator], int, bool], tuple[State[Any, Any], int]
 ]
@@ -33,7 +35,8 @@ class SearchBot(Generic[M, V]):
     """Monte Carlo search: try each move in states sampled from the view, and play them out.
 
     Every move is tried in the same samples, and the worse half of the moves is dropped after each
-    round. The bot named ``"search"`` is this, with the game's ``"greedy"`` as its policy.
+    round. A move that wins at once in every sample is always taken.
+    The bot named ``"search"`` is this, with the game's ``"greedy"`` as its policy.
 
     >>> game = games.Rummy(Rules(Pack(5, 2)), hand_size=4)
     >>> bot = games.SearchBot(playouts=10, policy=game.bots["greedy"])
@@ -48,7 +51,7 @@ class SearchBot(Generic[M, V]):
         value: what a playout's last state is worth to a seat; by default 1 for a win, 0 for a
             loss, and between the two by the lead in score if it was stopped.
         shortlist: the moves worth trying in a view; by default all, or as many as the playouts
-            allow.
+            allow, and any that win at once.
     """
 
     playouts: int = 200
@@ -66,38 +69,71 @@ class SearchBot(Generic[M, V]):
                 raise wrong_type(name, "a function or None", getattr(self, name))
 
     def __call__(self, view: V, rng: Generator) -> M:
-        moves = self._candidates(view, rng)
+        if not hasattr(view, "sample"):
+            raise LinmodseqError(f"searching needs sample(), which {type(view).__name__} lacks")
+        sample = sampler_of(view)
+        moves = self._candidates(view, sample, rng)
         values: list[list[float]] = [[] for _ in moves]
         alive, rounds = list(range(len(moves))), ceil(log2(len(moves)))
+        sure_wins = set(alive)  # those that have won at once in every sample
         for _ in range(rounds):
-            for seed in rng.integers(
-                2**63, size=ceil(self.playouts / rounds / len(alive))
-            ).tolist():
-                state = view.sample(seed)  # type: ignore[attr-defined]
+            count = ceil(self.playouts / rounds / len(alive))
+            for seed in rng.integers(2**63, size=count).tolist():
+                state = sample(seed)
                 for each in alive:
-                    values[each].append(self._playout(state, moves[each], seed))
+                    after = state.play(moves[each])
+                    values[each].append(self._playout(after, state.player, seed))
+                    if not _has_won(after, state.player):
+                        sure_wins.discard(each)
             # The first move stays in to the end, as the one to beat.
-            others = sorted(alive[1:], key=lambda each: -sum(values[each]))
+            others = sorted(alive[1:], key=lambda each: (each not in sure_wins, -sum(values[each])))
             alive = [0, *others[: ceil(len(others) / 2)]]
         if not rounds:
             return moves[0]
+        if len(winners := sure_wins.intersection(alive)) == 1:
+            return moves[winners.pop()]
         gains = np.subtract(values[alive[1]], values[0])
         doubt = gains.std() / sqrt(len(gains)) if self.policy else 0
         return moves[alive[1] if gains.mean() > doubt else 0]
 
-    def _candidates(self, view: Any, rng: Generator) -> list[M]:
-        if not hasattr(view, "sample"):
-            raise LinmodseqError(f"searching needs sample(), which {type(view).__name__} lacks")
+    def _candidates(self, view: Any, sample: Sample, rng: Generator) -> list[M]:
         moves = self.shortlist(view) if self.shortlist else view.moves()
         first = [self.policy(view, rng)] if self.policy else []
-        some = rng.permutation(len(moves))[: max(self.playouts // 4, 2)]
-        return first + [moves[each] for each in some.tolist() if moves[each] not in first]
+        places = rng.permutation(len(moves))[: max(self.playouts // 4, 2)]
+        some = [moves[each] for each in places.tolist()]
+        if len(some) < len(moves):
+            wins = immediate_wins(sample(int(rng.integers(2**63))), moves)
+            some += islice((move for move in wins if move not in some), len(some))
+        return first + [move for move in some if move not in first]
 
-    def _playout(self, state: State[M, Any], move: M, seed: int) -> float:
-        seat, rng = state.player, np.random.default_rng([seed, 1])
+    def _playout(self, state: State[M, Any], seat: int, seed: int) -> float:
         policy: Bot[Any, M] = self.policy or random_bot
-        last = played_out(state.play(move), policy, rng, self.depth)
+        last = played_out(state, policy, np.random.default_rng([seed, 1]), self.depth)
         return (self.value or _outcome)(last, seat)
+
+
+def sampler_of(view: Any, is_quick: bool = False) -> Sample:
+    """Return a function from a seed to a sample of a view.
+
+    That of a `CardGame` builds on its earlier samples, where they are hard to find. If it is quick,
+    a sample agrees only with the view and the turn in progress.
+    """
+    sample: Sample = view._sampler(is_quick) if hasattr(view, "_sampler") else view.sample  # noqa: SLF001
+    return sample
+
+
+def immediate_wins(state: State[M, Any], moves: Sequence[M]) -> Iterator[M]:
+    """Yield those of the moves that win the game outright."""
+    if winning_moves := getattr(state, "_winning_moves", None):
+        return (move for move in winning_moves() if move in moves)
+    return (move for move in moves if _has_won(state.play(move), state.player))
+
+
+def _has_won(state: State[Any, Any], seat: int) -> bool:
+    if not state.is_over:
+        return False
+    sides = getattr(getattr(state, "game", None), "sides", range(len(state.scores)))
+    return {sides[winner] for winner in state.winners} == {sides[seat]}
 
 
 def quick_play_out(state: object) -> PlayOut | None:
@@ -126,8 +162,9 @@ def _outcome(state: State[Any, Any], seat: int) -> float:
     if state.is_over and state.winners:
         return 1 / len(state.winners) if seat in state.winners else 0
     scores = list(state.scores)
-    lead = scores.pop(seat) - max(scores, default=0)
-    return 0.25 + 0.25 * lead / (1 + abs(lead))
+    own, best = scores.pop(seat), max(scores, default=0)
+    lead = 0 if own == best else own - best  # both may be infinite
+    return 0.25 + 0.25 * (lead / (1 + abs(lead)) if isfinite(lead) else copysign(1, lead))
 
 
 def find_bot(game: Game[M, V], bot: str | Bot[V, M]) -> tuple[str, Bot[V, M]]:

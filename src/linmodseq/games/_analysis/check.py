@@ -16,6 +16,7 @@ from linmodseq._support.arguments import integer
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, generator
 from linmodseq._support.wording import quoted
+from linmodseq.games._analysis.bots import sampler_of
 from linmodseq.games._analysis.leaks import find_leak
 from linmodseq.games._analysis.match import MAX_MOVES, check_is_game, property_fault
 from linmodseq.games._core.protocols import Game, State
@@ -47,7 +48,8 @@ def check(
 
     In a `CardGame` it also finds, and gives the line of: state kept on ``self`` or in a global,
     chance from outside the table, an endless loop, a suggestion that fails its own check, and a
-    question that is asked only with certain hidden cards.
+    question that is asked only with certain hidden cards. It warns of a secret answer that is
+    written into the notes or the scores while others are still to answer.
 
     >>> games.check(games.Rummy(Rules(Pack(5, 2))), trials=1)
 
@@ -57,11 +59,12 @@ def check(
     check_is_game(game)
     rng, longest = generator(seed), integer("max_moves", max_moves, 1)
     seeds = rng.integers(2**31, size=integer("trials", trials, 1, 10**6)).tolist()
-    if check_more := getattr(game, "_check_more", None):  # first, as it can name the faulty line
-        check_more(seeds)
+    check_more = getattr(game, "_check_more", None)  # first, as it can name the faulty line
+    if check_more and (warning := check_more(seeds)):
+        warnings.warn(warning, stacklevel=2)
     for game_seed in seeds:
         _check_game(game, game_seed, longest, rng)
-    if leak := find_leak(game):
+    if not check_more and (leak := find_leak(game)):  # a CardGame does not write its own views
         message = f"{leak}; unless the rules show that to everyone, this leak lets a bot cheat"
         warnings.warn(message, stacklevel=2)
     if gaps := list(_not_checked(game.start(0))):
@@ -149,16 +152,20 @@ def _check_views(state: AnyState, seats: int, seed: int) -> None:
             raise _FaultError(f"{asked} raised {type(error).__name__}: {error}") from error
         if not hasattr(view, "sample"):
             continue
-        sample = view.sample(seed)
-        _require(_same(sample, view.sample(seed)), "sample() gave two states for one seed")
+        sample = _sample(view, seed)
+        _require(_same(sample, _sample(view, seed)), "sample() gave two states for one seed")
         _require(_cards(sample) == _cards(state), "sample() made or lost a card")
         seen = sample.view(seat)
         fits = sample.player == state.player and (seen == view or not _compares(view))
         _require(
             fits and list(seen.moves()) == list(view.moves()), "sample() does not fit its view"
         )
-        again = _same(seen.sample(seed + 1), view.sample(seed + 1))
+        again = _same(_sample(seen, seed + 1), _sample(view, seed + 1))
         _require(again, "sample() depends on something that the view should hide")
+
+
+def _sample(view: object, seed: int) -> AnyState:
+    return sampler_of(view, is_quick=True)(seed)  # where a full sample raises, a quick one does
 
 
 def _check_text(state: AnyState, move: object, after: AnyState, reads_text: bool | None) -> bool:

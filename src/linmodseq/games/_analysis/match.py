@@ -7,7 +7,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, SupportsIndex, TypeAlias, TypedDict
+from math import isfinite
+from typing import Generic, NamedTuple, NotRequired, SupportsIndex, TypeAlias, TypedDict
 
 import numpy as np
 
@@ -19,12 +20,16 @@ from linmodseq.games._analysis.lineups import lineups
 from linmodseq.games._core.protocols import Bot, Game, M, State, V
 
 MAX_MOVES = 10_000
+RECORD_VERSION = 2
 
 Bots: TypeAlias = str | Bot[V, M] | Sequence[str | Bot[V, M]]
 
 
 class Record(TypedDict):
-    """One game of a playtest. ``seats`` gives the bot in each seat, by its place in the list."""
+    """One game of a playtest. ``seats`` gives the bot in each seat, by its place in the list.
+
+    A `CardGame`'s has ``version`` 2. One without is from 0.2.0, whose shuffles were different.
+    """
 
     seed: int
     seats: tuple[int, ...]
@@ -32,6 +37,7 @@ class Record(TypedDict):
     winners: tuple[int, ...]
     moves: int
     stalled: bool
+    version: NotRequired[int]
 
 
 class Trial(NamedTuple):
@@ -107,7 +113,9 @@ class Match(Generic[M, V]):
         return map(Trial, seeds, lineups(self.places, len(self.bots), rng))
 
     def play(self, trial: Trial) -> Record:
-        return self.record(trial, *self.last_state(trial, for_result=True))
+        record = self.record(trial, *self.last_state(trial, for_result=True))
+        check_finite(record)
+        return record
 
     def last_state(self, trial: Trial, for_result: bool = False) -> tuple[int, State[M, V]]:
         """Play a game, and return the number of moves and the state that they lead to."""
@@ -136,7 +144,7 @@ class Match(Generic[M, V]):
             scores, winners = tuple(state.scores), tuple(state.winners) if state.is_over else ()
         except Exception as error:
             raise _failure(seed, moves, "scoring raised", error) from error
-        return {
+        record: Record = {
             "seed": seed,
             "seats": seats,
             "scores": scores,
@@ -144,10 +152,18 @@ class Match(Generic[M, V]):
             "moves": moves,
             "stalled": not state.is_over or getattr(state, "is_stalled", False),
         }
+        if hasattr(state, "_as_0_2_0_dealt"):
+            record["version"] = RECORD_VERSION
+        return record
 
-    def states(self, seed: int, seats: Sequence[int]) -> Iterator[State[M, V]]:
+    def states(
+        self, seed: int, seats: Sequence[int], is_from_0_2_0: bool = False
+    ) -> Iterator[State[M, V]]:
         """Yield each state of a game, from the deal to the end or the stall."""
-        return self._states_from(self.game.start(seed), seed, seats)
+        first = self.game.start(seed)
+        if is_from_0_2_0 and (dealt_again := getattr(first, "_as_0_2_0_dealt", None)):
+            first = dealt_again()
+        return self._states_from(first, seed, seats)
 
     def _states_from(
         self, state: State[M, V], seed: int, seats: Sequence[int]
@@ -169,6 +185,14 @@ class Match(Generic[M, V]):
                 who = f"the bot {self.names[seats[seat]]} in seat {seat}"
                 raise _failure(seed, number, f"{who} {what}", error) from error
             yield state
+
+
+def check_finite(record: Record) -> None:
+    if not all(map(isfinite, record["scores"])):
+        raise LinmodseqError(
+            f"the game with seed {record['seed']} has the scores {quoted(record['scores'])}, but "
+            "a mean needs finite ones; use a large number, or name the winners"
+        )
 
 
 def _repeated_round_table(bots: int, sides: Sequence[int]) -> tuple[int, ...]:

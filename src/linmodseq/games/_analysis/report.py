@@ -11,7 +11,7 @@ from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.estimate import Estimate, mean, share
 from linmodseq._support.wording import counted, quoted, shortened
 from linmodseq.games._analysis.by_game import by_game, paired_difference, read_index
-from linmodseq.games._analysis.match import Match, Record, Trial
+from linmodseq.games._analysis.match import RECORD_VERSION, Match, Record, Trial
 from linmodseq.games._analysis.plots import plot, plot_rows
 from linmodseq.games._analysis.tables import html_table
 from linmodseq.games._core.protocols import M, State, V
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_SIDE_BY_SIDE = 3
+_RESULTS = ("moves", "scores", "winners", "stalled")
 
 
 class VariantRecord(Record):
@@ -78,6 +79,7 @@ class Report(Generic[M, V]):
         """Return a plain dict for each game, ready for ``pandas.DataFrame``.
 
         ``seats`` gives the bot in each seat, by its place in `bots`; ``moves`` is their number.
+        A `CardGame`'s also has a ``version``, which `replay` needs.
 
         >>> report = games.playtest(games.Rummy(Rules(Pack(5, 2))), "greedy", trials=1, seed=1)
         >>> list(report.records()[0])
@@ -110,7 +112,9 @@ class Report(Generic[M, V]):
                 f"the record has {counted(len(seats), 'seat')}, but this game has {match.seats}"
             )
         trial = Trial(integer("seed", record["seed"], 0), seats)
-        states = list(match.states(*trial))
+        # A record that has been cut down may have lost its version, so is taken to be today's.
+        is_old = record.get("version") != RECORD_VERSION and all(key in record for key in _RESULTS)
+        states = list(match.states(*trial, is_from_0_2_0=is_old))
         _check_same_result(record, match.record(trial, len(states) - 1, states[-1]))
         return states
 
@@ -209,7 +213,7 @@ class Comparison(Mapping[str, Report[M, V]]):
 
 
 def _check_same_result(record: Mapping[str, Any], replayed: Mapping[str, Any]) -> None:
-    for key in ("moves", "scores", "winners", "stalled"):
+    for key in _RESULTS:
         now = replayed[key]
         # A record that has been through JSON or pandas has lists or arrays for its tuples.
         then = type(now)(record.get(key, now))

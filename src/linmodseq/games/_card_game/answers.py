@@ -17,6 +17,7 @@ from linmodseq._support.arguments import in_order, wrong_type
 from linmodseq._support.errors import LinmodseqError, NotationError, RuleError
 from linmodseq._support.wording import quoted, shortened
 from linmodseq.games._card_game.blame import blaming_designer
+from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.moves import Free, Move, Question, as_text, free_option
 from linmodseq.games._card_game.outline import Outline
 from linmodseq.games._core.seats import name_key, without_leftovers
@@ -27,8 +28,13 @@ _LONGEST_TEXT = 100_000
 _BETWEEN_WORDS = re.compile(r"[\s,;()\[\]]+|(?<=\w)-+|-+(?!\d)")
 
 
-def accepted(outline: Outline, question: Question, moves: Sequence[Move], move: object) -> Move:
-    """Return the legal move that a `Move` or some text stands for, or raise the reason."""
+def accepted(outline: Outline, question: Question, moves: Sequence[Move], move: object) -> Answered:
+    """Return the legal answer that a `Move` or some text stands for, or raise the reason."""
+    legal = _legal(outline, question, moves, move)
+    return question.answer(legal, next((n for n, each in enumerate(moves) if each is legal), None))
+
+
+def _legal(outline: Outline, question: Question, moves: Sequence[Move], move: object) -> Move:
     if isinstance(move, str):
         if (printed := _printed_as(moves, move.strip())) is not None:
             return printed
@@ -46,7 +52,7 @@ def accepted(outline: Outline, question: Question, moves: Sequence[Move], move: 
         return dict(zip(moves, moves, strict=True))[Move(*move)]
     if move[0] in question.free:
         return _checked(outline, move[0], question.free[move[0]], move[1])
-    return accepted(outline, question, moves, str(Move(*move)))
+    return _legal(outline, question, moves, str(Move(*move)))
 
 
 def _printed_as(moves: Sequence[Move], text: str) -> Move | None:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from linmodseq._support.errors import LinmodseqError
 
-_LIBRARY = Path(__file__).parents[2]
 _OTHERS = sys.stdlib_module_names | {"numpy"}
 
 
@@ -29,8 +28,8 @@ class Line(NamedTuple):
 
 def is_designers(frame: FrameType) -> bool:
     """Tell a game's own code from that of the library, Python itself and numpy."""
-    file, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
-    if Path(file).is_relative_to(_LIBRARY):
+    module = str(frame.f_globals.get("__name__"))
+    if module.startswith(("linmodseq.", "namedtuple_")):
         return module.startswith("linmodseq.games.examples")
     is_generated = frame.f_code.co_name in ("__setattr__", "__delattr__")  # by a dataclass
     return not is_generated and module.partition(".")[0] not in _OTHERS

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+from math import isnan
 from numbers import Real
 from typing import Any
 
@@ -9,6 +11,7 @@ from numpy.random import Generator
 
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.random import shuffled
+from linmodseq.games._analysis.bots import immediate_wins, sampler_of
 from linmodseq.games._card_game.blame import blaming_designer
 from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.moves import Move
@@ -17,7 +20,8 @@ from linmodseq.games._card_game.state import CardGameState, CardGameView, positi
 from linmodseq.games._card_game.table import Table
 
 _MOST_TRIED = 200
-_WORTH_OF_A_WIN = 1e9  # more than any evaluation, so that those only break ties between results
+_BEST_STANDING = 1e9
+_WORTH_OF_A_WIN = 1e11  # so that evaluations only break ties between results
 
 
 def worth(state: CardGameState[Any], seat: int) -> float:
@@ -25,20 +29,23 @@ def worth(state: CardGameState[Any], seat: int) -> float:
     game, outline = state.game, outline_of(state.game)
     with blaming_designer(game.evaluate):
         value = game.evaluate(Table(Layout(outline, position_of(state).moment.now)), seat)
-        if not isinstance(value, Real):
+        if not isinstance(value, Real) or isnan(value):
             raise wrong_type("the result of evaluate", "a number", value)
+    standing = max(-_BEST_STANDING, min(float(value), _BEST_STANDING))
     if not state.is_over:
-        return float(value)
+        return standing
     sides = {outline.sides[winner] for winner in state.winners}
     share = 1 / len(sides) if seat in state.winners else 0
-    return _WORTH_OF_A_WIN * (2 * share - 1) + float(value)
+    return _WORTH_OF_A_WIN * (2 * share - 1) + standing
 
 
 def greedy(view: CardGameView[Any], rng: Generator) -> Move:
-    """Try each move in one sampled state, and take the best; ties are broken at random."""
+    """Try moves in one quick sample, and take the best; ties are broken at random."""
     moves = view.moves()
     if len(moves) == 1:
         return moves[0]
-    state = view.sample(rng)
+    state = sampler_of(view, is_quick=True)(int(rng.integers(2**63)))
     tried = shuffled(moves, rng)[:_MOST_TRIED]
+    if len(tried) < len(moves):
+        tried += tuple(islice(immediate_wins(state, moves), _MOST_TRIED))
     return max(tried, key=lambda move: worth(state.play(move), view.player))

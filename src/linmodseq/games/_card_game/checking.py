@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,14 @@ from linmodseq._support.wording import shortened
 from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.blame import Line, blaming_designer, current_line, line_of
 from linmodseq.games._card_game.bots import greedy
-from linmodseq.games._card_game.knowledge import Sight, memory_of, sight_of
-from linmodseq.games._card_game.layout import Layout
-from linmodseq.games._card_game.moves import Move, Question
+from linmodseq.games._card_game.events import Answered, Pause
+from linmodseq.games._card_game.moves import Question
+from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
-from linmodseq.games._card_game.running import UNREPEATABLE, Moment, Runner, ended
-from linmodseq.games._card_game.sampling import Misfit, Sampler
-from linmodseq.games._card_game.state import CardGameState, position_of
+from linmodseq.games._card_game.running import UNREPEATABLE, Moment, Runner
+from linmodseq.games._card_game.sampling.script import scripts
+from linmodseq.games._card_game.sampling.search import Guess, Search
+from linmodseq.games._card_game.state import CardGameState, memory_of, position_of
 from linmodseq.games._card_game.watching import Caught, Watcher
 
 AnyState = CardGameState[Any]
@@ -29,24 +31,32 @@ _MOST_MOVES = {random_bot: 150, greedy: 40}
 _TRIES_AT_EACH_MOVE = 6
 
 
-def check_card_game(game: Any, seeds: Sequence[int]) -> None:
-    """Play the start of some games. The last is the greedy bot's, as it meets other questions."""
-    watcher = Watcher(game)
+def check_card_game(game: Any, seeds: Sequence[int]) -> str | None:
+    """Play the start of some games, and raise for a mistake or return what to warn of.
+
+    The last game is the greedy bot's, as it meets other questions.
+    """
+    watcher, leak = Watcher(game), None
     outline_of(game)  # so that making it is not taken for a change to the game
     for seed, bot in [*((seed, random_bot) for seed in seeds), (seeds[0], greedy)]:
         rng, number = np.random.default_rng(seed), 0
         try:
             state = _watched(watcher, partial(game.start, seed), game)
+            sealed: list[int] = []
             for number in range(1, _MOST_MOVES[bot] + 1):
                 if state.is_over:
                     break
                 _check_suggestions(state)
                 _check_question(state, int(rng.integers(len(state.scores))), seed + number)
+                sealed = _round_of_secrets(state, sealed)
+                if sealed and not leak:
+                    leak = _published_secret(state, sealed)
                 move = bot(state.view(state.player), rng)
                 state = _watched(watcher, partial(state.play, move), game)
         except (LinmodseqError, Caught) as error:
             where = f"move {number}" if number else "the start"
             raise LinmodseqError(f"at {where} of the game with seed {seed}, {error}") from error
+    return leak
 
 
 def _watched(watcher: Watcher, step: Callable[[], AnyState], game: Any) -> AnyState:
@@ -98,37 +108,64 @@ def _check_suggestions(state: AnyState) -> None:
 
 def _check_question(state: AnyState, seat: int, seed: int) -> None:
     """See whether, with other hidden cards, the same public play would not ask this seat now."""
-    game, outline, moment = state.game, outline_of(state.game), position_of(state).moment
-    sight = sight_of(outline, moment, seat)
-    is_first_thing = not moment.answers and _public(sight) == _public(
-        sight_of(outline, ended(moment.start), seat)
-    )
-    sampler = Sampler(game, outline, seat, sight, memory_of(outline, moment, seat))
-    for result in sampler.tries(seed, _TRIES_AT_EACH_MOVE):
-        if isinstance(result, Misfit) and result.instead:
-            other = sight_of(outline, result.instead, seat)
-            if other.asked != sight.asked and (is_first_thing or _public(other) == _public(sight)):
-                raise LinmodseqError(
-                    f"{_line_of_question(state)}: whether this question is asked depends on cards "
-                    f"that seat {seat} cannot see, so asking gives them away. Ask it always, or "
-                    "add its verb to the question before; only the options may depend on them"
-                )
+    outline = outline_of(state.game)
+    memory = memory_of(position_of(state).moment, outline.bit(seat))
+    [script], asked = scripts(outline, memory, is_quick=True), memory.picture.pause
+    search = Search(state.game, script, state.view(seat).moves(), Random(seed))
+    for _ in range(_TRIES_AT_EACH_MOVE):
+        draft = search.replayed(Guess([], {})).draft
+        if (other := draft.instead) is None or draft.at < len(script.events) - 1:
+            continue
+        is_first_thing = draft.at == 0 and _public(script.picture.pause) == _public(asked)
+        if isinstance(other, Pause) and other[:2] == asked[:2]:
+            continue
+        if is_first_thing or (isinstance(other, Pause) and _public(other) == _public(asked)):
+            raise LinmodseqError(
+                f"{_line_of_question(state)}: whether this question is asked depends on cards "
+                f"that seat {seat} cannot see, so asking gives them away. Ask it always, or "
+                "add its verb to the question before; only the options may depend on them"
+            )
 
 
-def _public(sight: Sight) -> object:
-    return [(key, cards) for key, cards in sight.piles if cards], sight.scores, sight.notes
+def _public(pause: Pause) -> object:
+    return pause.scores, pause.notes, pause.sizes
+
+
+def _round_of_secrets(state: AnyState, sealed: list[int]) -> list[int]:
+    """List the seats that are choosing in secret together, up to the one that is asked now."""
+    question = position_of(state).moment.question
+    if question is None or not question.is_secret:
+        return []
+    return [question.seat] if question.seat in sealed[:-1] else [*sealed, question.seat]
+
+
+def _published_secret(state: AnyState, sealed: list[int]) -> str | None:
+    """Report a secret answer that a seat can read off the table before it has given its own."""
+    moves = state.moves()
+    after = [state.play(move) for move in moves[:: max(len(moves) // _TRIES_AT_EACH_MOVE, 1)]]
+    if len(after) < 2 or any(each.is_over or each.player in sealed for each in after):
+        return None
+    for part in "notes", "scores":
+        if len({getattr(position_of(each).moment.now, part) for each in after}) == len(after):
+            return (
+                f"{_line_of_question(state)}: this secret answer can be read in table.{part}, "
+                "which everyone sees, while others are still to answer. Ask them all in one turn, "
+                "and keep the answers in a variable until the last is given"
+            )
+    return None
 
 
 class _LineFinder(Runner):
     line: Line | None = None
 
-    def decide(self, question: Question) -> Move:
+    def decide(self, question: Question) -> Answered:
         self.line = current_line()
         return super().decide(question)
 
 
 def _line_of_question(state: AnyState) -> Line | None:
     moment: Moment = position_of(state).moment
-    finder = _LineFinder(state.game, Layout(outline_of(state.game), moment.start), moment.answers)
+    layout = layout_of(outline_of(state.game), moment.start, moment.before)
+    finder = _LineFinder(state.game, layout, moment.answers)
     finder.run()
     return finder.line

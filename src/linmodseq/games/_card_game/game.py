@@ -9,16 +9,16 @@ from typing import Any, NoReturn, Self
 
 from linmodseq._cards.card import Card, CardsLike
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.random import Seed, shuffled
+from linmodseq._support.random import Seed, generator, shuffled
 from linmodseq.games._analysis.bots import SearchBot
 from linmodseq.games._card_game.bots import greedy, worth
 from linmodseq.games._card_game.checking import check_card_game
+from linmodseq.games._card_game.layout import Deal
 from linmodseq.games._card_game.moves import Move
 from linmodseq.games._card_game.outline import OUTLINE, outline_of, pack_of
 from linmodseq.games._card_game.saving import KindOfSubclass
-from linmodseq.games._card_game.state import CardGameState, CardGameView, dealt, dealt_in_order
+from linmodseq.games._card_game.state import CardGameState, CardGameView, dealt, read_order
 from linmodseq.games._card_game.table import Table, side_totals
-from linmodseq.games._core.dealing import check_no_seed
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import read_players
 
@@ -65,7 +65,8 @@ class CardGame(ABC):
         """Say how well a seat stands, for the bots. By default, its side's lead in score."""
         sides = outline_of(self).sides
         totals = side_totals(sides, table.scores)
-        return totals.pop(sides[seat]) - max(totals.values(), default=0)
+        own, best = totals.pop(sides[seat]), max(totals.values(), default=0)
+        return 0 if own == best else own - best  # both may be infinite
 
     def deck(self) -> Iterable[Card]:
         """Give the cards, at most 5,000 and always in the same order. By default, the pack."""
@@ -114,15 +115,16 @@ class CardGame(ABC):
     def start(self, seed: Seed = None, *, order: CardsLike | None = None) -> CardGameState[Self]:
         """Deal a game: with no seed, one that nobody can guess.
 
-        ``order`` gives the whole deck instead. Its first card is dealt first.
+        ``order`` gives the whole deck instead, and its first card is dealt first. Later shuffles
+        then follow from the seed or, if there is none, are the same every time.
         """
-        if order is None:
-            return dealt(self, shuffled(outline_of(self).deck, seed))
-        check_no_seed(seed)
-        return dealt_in_order(self, order)
+        rng = generator(seed)
+        deck = shuffled(outline_of(self).deck, rng) if order is None else read_order(self, order)
+        is_repeated = seed is None and order is not None
+        return dealt(self, Deal(deck, "" if is_repeated else rng.bytes(16).hex()))
 
-    def _check_more(self, seeds: list[int]) -> None:
-        check_card_game(self, seeds)
+    def _check_more(self, seeds: list[int]) -> str | None:
+        return check_card_game(self, seeds)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise FrozenInstanceError(

@@ -1,87 +1,140 @@
-"""What one seat knows of a moment. Nothing here depends on a card that the seat has not seen."""
+"""All that has happened in a game, and what one seat knows of it.
+
+Both are chains, with a link for each question and each turn, so a move adds to them in constant
+time.
+"""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from linmodseq._rules.meld import Meld
-from linmodseq.games._card_game.history import Answer, masked
-from linmodseq.games._card_game.layout import MELDS, Key, Snapshot
-from linmodseq.games._card_game.moves import Move
-from linmodseq.games._card_game.outline import Outline
-from linmodseq.games._card_game.running import Moment
+from linmodseq.games._card_game.events import (
+    MELDS,
+    Answered,
+    Cards,
+    Event,
+    Key,
+    Moved,
+    Pause,
+    Shown,
+    Shuffled,
+)
+from linmodseq.games._card_game.picture import Picture
 
-# It stands for an unknown card, and sorts after every card's number.
-UNKNOWN = 2**31
 
-# A pile, a card's number, and whether a choice named it.
-Seen: TypeAlias = tuple[Key, int, bool]
+class Memory:
+    """The events that one seat was shown, and its picture of the table after them."""
+
+    __slots__ = ("earlier", "events", "picture")
+
+    def __init__(self, earlier: Memory | None, events: Sequence[Event], picture: Picture) -> None:
+        self.earlier, self.events, self.picture = earlier, events, picture
+
+    def after(self, events: Sequence[Event]) -> Memory:
+        return Memory(self, events, self.picture.after(events))
+
+    def backwards(self) -> Iterator[Memory]:
+        link: Memory | None = self
+        while link is not None:
+            yield link
+            link = link.earlier
+
+    def __reduce__(self) -> tuple[object, ...]:  # pickling the links would recurse too deeply
+        *later, first = self.backwards()
+        return _memory_of, (first.picture, [link.events for link in reversed(later)])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Memory) and self.__reduce__() == other.__reduce__()
+
+
+def _memory_of(first: Picture, steps: Sequence[Sequence[Event]]) -> Memory:
+    memory = Memory(None, (), first)
+    for events in steps:
+        memory = memory.after(events)
+    return memory
+
+
+class Past:
+    """The whole events. Each seat's `Memory` of them is worked out when it is first wanted.
+
+    Attributes:
+        memories: by a seat's bit. The first link has them all.
+        written: kept by `saving`, so that a save need not write every move out again.
+    """
+
+    __slots__ = ("earlier", "events", "memories", "written")
+
+    def __init__(
+        self, earlier: Past | None, events: Sequence[Event], memories: dict[int, Memory]
+    ) -> None:
+        self.earlier, self.events, self.memories = earlier, events, memories
+        self.written: Any = None
+
+    def memory(self, bit: int) -> Memory:
+        link, waiting = self, []
+        while bit not in link.memories:
+            waiting.append(link)
+            assert link.earlier is not None
+            link = link.earlier
+        memory = link.memories[bit]
+        for link in reversed(waiting):
+            seen = [part for event in link.events if (part := event.seen_by(bit)) is not None]
+            memory = link.memories[bit] = memory.after(seen)
+        return memory
+
+    def backwards(self) -> Iterator[Past]:
+        link: Past | None = self
+        while link is not None:
+            yield link
+            link = link.earlier
+
+    def answers(self) -> list[Answered]:
+        firsts = [event for link in self.backwards() for event in link.events[:1]]
+        return [event for event in reversed(firsts) if isinstance(event, Answered)]
+
+    def has_shown(self, bit: int, cards: Cards, latest: Sequence[Event]) -> bool:
+        """Tell whether a seat has been shown all these cards since they were last shuffled."""
+        unseen = Counter(cards)
+        for link in Past(self, latest, {}).backwards():
+            for event in reversed(link.events):
+                seen = event.seen_by(bit)
+                if isinstance(seen, Moved | Shown | Shuffled) and seen.cards:
+                    unseen -= Counter(seen.cards)
+                elif isinstance(event, Shuffled) and unseen and unseen <= Counter(event.cards):
+                    return False
+                if not unseen:
+                    return True
+        # A sample may begin in the middle of a game, and what came before is taken on trust.
+        return not unseen or link.memories[bit].picture.pause.kind != "setup"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        *later, first = self.backwards()
+        return _past_of, (first.memories, [link.events for link in reversed(later)])
+
+
+def _past_of(memories: dict[int, Memory], steps: Sequence[Sequence[Event]]) -> Past:
+    past = Past(None, (), memories)
+    for events in steps:
+        past = Past(past, events, {})
+    return past
 
 
 class Sight(NamedTuple):
-    """What a seat sees now. ``asked`` is None once the game is over."""
+    """What a view gives. ``moves`` are the seat's own, if it is the one asked."""
 
-    piles: tuple[tuple[Key, tuple[int, ...]], ...]
-    melds: tuple[Meld, ...]
-    scores: tuple[float, ...]
-    notes: tuple[tuple[Any, Any], ...]
-    winners: tuple[int, ...] | None
-    player: int
-    asked: int | None
-    moves: tuple[Move, ...]
+    piles: tuple[tuple[Key, Cards], ...]
+    shown: tuple[tuple[Key, Cards], ...]
+    pause: Pause
+    moves: tuple[Any, ...]
 
 
-class Memory(NamedTuple):
-    """What a seat remembers of this turn: enough to replay it with other hidden cards."""
-
-    start: Snapshot
-    answers: tuple[Answer, ...]
-    seen: tuple[Seen, ...]
-
-
-def sight_of(outline: Outline, moment: Moment, seat: int | None) -> Sight:
-    now, bit = moment.now, outline.bit(seat)
-    asked = moment.question.seat if moment.question else None
-    numbers = _known_numbers(now, bit)
-    piles = []
-    for key, _, tokens in now.stacks:
-        cards = [numbers[token] for token in tokens]
-        if key != MELDS:
-            piles.append((key, tuple(sorted(cards) if isinstance(key, int) else cards)))
-    moves = moment.moves if seat == asked else ()
+def sight_of(picture: Picture, moves: tuple[Any, ...]) -> Sight:
+    pause = picture.pause
     return Sight(
-        tuple(piles), now.melds, now.scores, now.notes, now.winners, now.player, asked, moves
-    )
-
-
-def memory_of(outline: Outline, moment: Moment, seat: int | None) -> Memory:
-    bit = outline.bit(seat)
-    return Memory(
-        start=_blurred(moment.start, bit),
-        answers=tuple([masked(each, seat) if each[2] else each for each in moment.answers]),
-        seen=tuple([each[1:] for each in moment.sightings if each[0] & bit]),
-    )
-
-
-def _known_numbers(snapshot: Snapshot, bit: int) -> list[int]:
-    pairs = zip(snapshot.numbers, snapshot.known, strict=True)
-    return [number if known & bit else UNKNOWN for number, known in pairs]
-
-
-def _blurred(start: Snapshot, bit: int) -> Snapshot:
-    """Blank the unknown cards, sort the unseen hands, and number the tokens afresh."""
-    numbers, stacks = _known_numbers(start, bit), []
-    cards: list[tuple[int, int]] = []
-    for key, seen_by, tokens in start.stacks:
-        pile = [(numbers[token], start.known[token]) for token in tokens]
-        if key == MELDS:
-            pile.sort()
-        elif isinstance(key, int) and not seen_by & bit:
-            # Whether a third seat knows an unknown card would tell which cards have been played.
-            pile = sorted([(n, seen_by if n == UNKNOWN else known) for n, known in pile])
-        stacks.append((key, seen_by, tuple(range(len(cards), len(cards) + len(pile)))))
-        cards += pile
-    blanked, known = zip(*cards, strict=True)
-    return start._replace(
-        stacks=tuple(stacks), numbers=blanked, known=known, secret=(), shuffles=(), shuffled=0
+        tuple([(key, picture.cards(key)) for key in picture.piles if key != MELDS]),
+        picture.out_of_sight() if picture.shown else (),
+        pause if pause.sizes is None else pause._replace(sizes=None),
+        moves if picture.bit == 1 << pause.seat else (),
     )

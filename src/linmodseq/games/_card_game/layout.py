@@ -1,24 +1,36 @@
-"""Where every card lies and who has seen it: changing during a turn, or frozen between turns."""
+"""Where every card lies: changing during a turn, or frozen between turns."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
+from zlib import crc32
 
-from linmodseq._cards.card import Card
+from linmodseq._cards.card import Card, space_of
+from linmodseq._cards.hand import Hand
 from linmodseq._rules.meld import Meld
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import quoted, shortened
+from linmodseq.games._card_game.events import (
+    MELDS,
+    STOCK,
+    UNKNOWN,
+    Answered,
+    Cards,
+    Event,
+    Key,
+    Moved,
+    Noticed,
+    Pause,
+    Shown,
+    Shuffled,
+)
+from linmodseq.games._card_game.knowledge import Memory, Past
 from linmodseq.games._card_game.outline import Outline
+from linmodseq.games._card_game.picture import Picture
 from linmodseq.games._card_game.tallies import Notes, checked_scores
 from linmodseq.games._core.dealing import reshuffled, secret_of
 
-# A hand's key is its seat, and any other pile's is its name.
-Key: TypeAlias = int | str
-# Who first saw a card, in which pile, its number, and whether a choice named it.
-Sighting: TypeAlias = tuple[int, Key, int, bool]
-
-STOCK, MELDS = "stock", "melds"
 MOST_STEPS = 1_000_000
 _STEPS_IN_A_SHUFFLE = 100
 
@@ -28,111 +40,140 @@ def endless_turn() -> LinmodseqError:
 
 
 class Stack:
-    """A pile as the engine holds it: tokens, with the top last, and a mask of who sees it.
+    """A pile as the engine holds it: its tokens, with the top last.
 
-    ``indexed`` is the token last read by its place, so that ``stock.show(stock[0])`` shows that
-    card, and not a copy elsewhere in the pile.
+    ``seen_by`` is the mask of who sees its cards, and ``noticed_by`` of who knows that it exists.
     """
 
-    __slots__ = ("indexed", "is_hand", "key", "seen_by", "tokens")
+    __slots__ = ("is_hand", "key", "noticed_by", "seen_by", "tokens")
 
-    def __init__(self, key: Key, seen_by: int, tokens: list[int]) -> None:
-        self.key, self.seen_by, self.tokens = key, seen_by, tokens
-        self.is_hand, self.indexed = isinstance(key, int), -1
+    def __init__(self, key: Key, seen_by: int, noticed_by: int, tokens: Iterable[int]) -> None:
+        self.key, self.seen_by, self.noticed_by = key, seen_by, noticed_by
+        self.tokens, self.is_hand = list(tokens), isinstance(key, int)
+
+
+class Deal(NamedTuple):
+    """All the chance in a game.
+
+    Attributes:
+        order: the deck at first, from the top.
+        chance: text from which, with the order, the shuffles are derived. None in a game that
+            0.2.0 dealt.
+    """
+
+    order: Cards
+    chance: str | None
 
 
 class Snapshot(NamedTuple):
     """A frozen `Layout`. A token stands for one physical card.
 
     Attributes:
-        stacks: each pile's key, the mask of who sees it, and its tokens.
+        stacks: the arguments of each `Stack`.
         numbers: each token's card.
-        known: for each token, the mask of who knows its card.
         winners: None until the game is over.
-        secret: what later shuffles are derived from.
-        shuffles: the cards after each shuffle. Any beyond ``shuffled`` are still to be used.
+        shuffles: how many there have been, and a digest of their results.
+        fixed: the results of the next shuffles, where a sample has settled them.
+        known: see `LayoutOfOldGame`. Empty in any other.
     """
 
-    stacks: tuple[tuple[Key, int, tuple[int, ...]], ...]
-    numbers: tuple[int, ...]
-    known: tuple[int, ...]
+    stacks: tuple[tuple[Key, int, int, tuple[int, ...]], ...]
+    numbers: Cards
     scores: tuple[float, ...]
+    deal: Deal
     melds: tuple[Meld, ...] = ()
     notes: tuple[tuple[Any, Any], ...] = ()
     player: int = 0
     is_set_up: bool = False
     winners: tuple[int, ...] | None = None
-    secret: tuple[int, ...] = ()
-    shuffles: tuple[tuple[int, ...], ...] = ()
-    shuffled: int = 0
+    shuffles: tuple[int, int] = (0, 0)
+    fixed: tuple[Cards, ...] = ()
+    known: tuple[int, ...] = ()
 
 
-def before_setup(outline: Outline, order: tuple[int, ...]) -> Snapshot:
-    """Put the whole deck in the stock, with the first of ``order`` on top."""
-    seats = range(len(outline.names))
+def with_shuffle(shuffles: tuple[int, int], result: Cards) -> tuple[int, int]:
+    count, digest = shuffles
+    return count + 1, crc32(str(result).encode(), digest)
+
+
+def before_setup(outline: Outline, deal: Deal) -> Snapshot:
+    """Put the whole deck in the stock."""
+    seats, size, everyone = range(len(outline.names)), len(deal.order), outline.everyone
     return Snapshot(
         stacks=(
-            (STOCK, 0, tuple(range(len(order) - 1, -1, -1))),
-            (MELDS, outline.everyone, ()),
-            *[(seat, 1 << seat, ()) for seat in seats],
+            (STOCK, 0, everyone, tuple(range(size - 1, -1, -1))),
+            (MELDS, everyone, everyone, ()),
+            *[(seat, 1 << seat, everyone, ()) for seat in seats],
         ),
-        numbers=order,
-        known=(0,) * len(order),
+        numbers=deal.order,
         scores=(0,) * len(seats),
-        secret=order,
+        deal=deal,
+        known=(0,) * size if deal.chance is None and outline.has_copies else (),
     )
+
+
+def first_past(outline: Outline, start: Snapshot) -> Past:
+    """Begin a past in which each seat knows only what it can see."""
+    kind: Any = "turn" if start.is_set_up else "setup"
+    kind = kind if start.winners is None else "end"
+    pause = Pause(kind, start.player, start.scores, start.notes, start.melds, start.winners)
+    memories = {}
+    for bit in map(outline.bit, [*range(len(outline.names)), None]):
+        masks, piles = {}, {}
+        for key, seen_by, noticed_by, tokens in start.stacks:
+            if noticed_by & bit:
+                masks[key] = seen_by
+                piles[key] = (UNKNOWN,) * len(tokens)
+                if seen_by & bit:
+                    piles[key] = tuple([start.numbers[token] for token in tokens])
+        memories[bit] = Memory(None, (), Picture(bit, masks, piles, {}, pause))
+    return Past(None, (), memories)
 
 
 class Layout:
     """The cards, scores and notes while the designer's code runs.
 
+    The designer's code is given a new `Card` object when it reads a pile by place, and when an
+    answer names a card. If it moves that very object, the others see which card goes. A card that
+    only happens to be equal would give away what is hidden, such as where a copy lies.
+
     Attributes:
-        sightings: what each seat has learned in this turn, which a sample must repeat.
-        named: the cards in the latest choice, if it was open. Everyone can follow those.
-        follows_secret: whether the latest choice in this turn was secret.
-        is_tracked: whether ``known`` is kept up to date. Random play needs it only to choose
-            among copies.
+        past: None if no events are recorded, as when only the result of random play is wanted.
+        events: those since the last link of ``past``.
+        blind: the seats from which a choice in this turn was secret.
+        placed: the token of each card that was read by its place in this turn, by the card's id.
+        named: the objects in the latest answer, if it was open, by their ids.
         steps: how often the table has been used since the latest choice.
     """
 
-    def __init__(self, outline: Outline, start: Snapshot) -> None:
-        self.outline, self.secret = outline, start.secret
-        self.stacks = {key: Stack(key, mask, list(tokens)) for key, mask, tokens in start.stacks}
-        self.numbers, self.known = list(start.numbers), list(start.known)
+    def __init__(self, outline: Outline, start: Snapshot, past: Past | None = None) -> None:
+        self.outline, self.start, self.past = outline, start, past
+        self.stacks = {each[0]: Stack(*each) for each in start.stacks}
+        self.numbers = list(start.numbers)
         self.card_of = [outline.cards[number] for number in start.numbers]
         self.scores, self.melds, self.notes = list(start.scores), start.melds, Notes(start.notes)
         self.player, self.is_set_up, self.winners = start.player, start.is_set_up, start.winners
-        self.shuffles, self.shuffled = start.shuffles, start.shuffled
-        self.next_player = 0
-        self.sightings: list[Sighting] = []
-        self.named: Sequence[Card] = ()
-        self.follows_secret, self.is_tracked, self.steps = False, True, 0
+        self.shuffles, self.fixed = start.shuffles, start.fixed
+        self.events: list[Event] = []
+        self.placed: dict[int, tuple[Card, int]] = {}
+        self.named: dict[int, object] = {}
+        self.next_player = self.blind = self.steps = 0
 
     def frozen(self) -> Snapshot:
-        stacks = [(each.key, each.seen_by, tuple(each.tokens)) for each in self.stacks.values()]
+        stacks = self.stacks.values()
         return Snapshot(
-            stacks=tuple(stacks),
+            stacks=tuple([(s.key, s.seen_by, s.noticed_by, tuple(s.tokens)) for s in stacks]),
             numbers=tuple(self.numbers),
-            known=tuple(self.known),
             scores=checked_scores(self.scores, len(self.outline.names)),
+            deal=self.start.deal,
             melds=self.melds,
             notes=tuple(self.notes.items()),
             player=self.player,
             is_set_up=self.is_set_up,
             winners=self.winners,
-            secret=self.secret,
             shuffles=self.shuffles,
-            shuffled=self.shuffled,
+            fixed=self.fixed,
         )
-
-    def cards(self, stack: Stack) -> list[Card]:
-        return list(map(self.card_of.__getitem__, stack.tokens))
-
-    def is_known(self, stack: Stack, seat: int) -> bool:
-        """Tell whether a seat knows every card of a pile; untracked, it is taken on trust."""
-        if stack.seen_by >> seat & 1 or not self.is_tracked:
-            return True
-        return all(self.known[token] >> seat & 1 for token in stack.tokens)
 
     def title(self, stack: Stack) -> str:
         if isinstance(stack.key, int):
@@ -141,127 +182,223 @@ class Layout:
             f"the {stack.key}" if stack.key in (STOCK, MELDS) else f"the pile {quoted(stack.key)}"
         )
 
+    def cards(self, stack: Stack) -> list[Card]:
+        card_of = self.card_of
+        return [card_of[token] for token in stack.tokens]
+
+    def card_at(self, stack: Stack, token: int, is_in_slice: bool = False) -> Card:
+        """Give a card that is being read by its place."""
+        card, outline = self.card_of[token], self.outline
+        is_hidden = self.past is not None and stack.seen_by != outline.everyone
+        if (is_hidden or outline.has_copies) and not stack.is_hand:
+            card = _twin(card)
+            self.placed[id(card)] = card, token
+        return card
+
+    def is_known(self, stack: Stack, seat: int) -> bool:
+        """Tell whether a seat has seen every card of a pile. With no past, that is assumed."""
+        if stack.seen_by >> seat & 1 or self.past is None:
+            return True
+        return self.past.has_shown(1 << seat, self._numbers(stack.tokens), self.events)
+
     def find(self, stack: Stack, cards: Iterable[Card]) -> list[int]:
-        """Return a token of a pile for each card: of several copies, the most widely known."""
+        """Return a token of a pile for each card."""
         found: list[int] = []
-        numbers, outline = self.numbers, self.outline
         for card in cards:
-            number, token = outline.numbers.get(card), None
-            if outline.has_copies:
-                copies = [t for t in stack.tokens if numbers[t] == number and t not in found]
-                token = self._best_copy(stack, copies)
-            elif number is not None:
-                token = numbers.index(number)
-            if token is None or token not in stack.tokens or token in found:
+            token = self.find_copy(stack, card, found)
+            if token is None:
                 other = "no other " if card in self.cards(stack) else "no "
                 raise LinmodseqError(f"{self.title(stack)} has {other}{shortened(str(card))}")
             found.append(token)
         return found
 
-    def _best_copy(self, stack: Stack, copies: list[int]) -> int | None:
-        if stack.indexed in copies and not stack.is_hand:
-            return stack.indexed
-        in_turn = copies if stack.is_hand else reversed(copies)
-        return max(in_turn, key=lambda token: self.known[token].bit_count(), default=None)
+    def find_copy(self, stack: Stack, card: Card, used: list[int]) -> int | None:
+        """Take the copy that was read by its place; or else a hand's first, or a pile's highest."""
+        number, numbers = self.outline.numbers.get(card), self.numbers
+        if number is None:
+            return None
+        if not self.outline.has_copies:
+            token = numbers.index(number)
+            return token if token in stack.tokens and token not in used else None
+        copies = [token for token in stack.tokens if numbers[token] == number and token not in used]
+        if id(card) in self.placed and self.placed[id(card)][1] in copies:
+            return self.placed[id(card)][1]
+        return copies[0 if stack.is_hand else -1] if copies else None
 
-    def give(self, source: Stack, cards: Sequence[Card], to: Stack, bottom: bool = False) -> None:
+    def give(
+        self, source: Stack, cards: Sequence[Card], to: Stack, bottom: bool, given: object = None
+    ) -> None:
+        """Move cards, which were read from the designer's argument ``given``."""
         tokens = self.find(source, cards)
-        if self.is_tracked and (blind := self.outline.everyone & ~(source.seen_by | to.seen_by)):
-            if all(card in self.named for card in cards):
-                self.reveal(source, tokens, blind)
-            elif not self._can_be_followed(source, tokens):
-                self._forget(source, blind)
-        for token in tokens:
-            source.tokens.remove(token)
-        self._put(source, tokens, to, bottom)
+        if self.past is None:
+            self.move(source, tokens, to, bottom)
+            return
+        is_named = id(given) in self.named or all(id(card) in self.named for card in cards)
+        is_placed = all(self.placed.get(id(card), (0, -1))[1] in tokens for card in cards)
+        self.move(source, tokens, to, bottom, is_placed, is_named)
 
-    def _can_be_followed(self, source: Stack, tokens: list[int]) -> bool:
-        """Tell whether all can see which places leave: the whole pile, or one openly picked."""
-        is_picked = tokens == [source.indexed] and not (source.is_hand or self.follows_secret)
-        return is_picked or len(tokens) == len(source.tokens)
+    def give_all(self, source: Stack, to: Stack, bottom: bool) -> None:
+        self.move(source, source.tokens[:], to, bottom, True)
 
     def deal(self, source: Stack, count: int, to: Stack) -> None:
-        tokens = source.tokens[: -count - 1 : -1]
-        if tokens:
-            # Others know some cards of a hand, but never their places.
-            if source.is_hand and count < len(source.tokens):
-                self._forget(source, self.outline.everyone & ~(source.seen_by | to.seen_by))
-            del source.tokens[-count:]
-        self._put(source, tokens, to, False)
+        self.move(source, source.tokens[: -count - 1 : -1], to, False, True)
 
-    def _put(self, source: Stack, tokens: list[int], to: Stack, bottom: bool) -> None:
+    def move(
+        self,
+        source: Stack,
+        tokens: list[int],
+        to: Stack,
+        bottom: bool,
+        is_placed: bool = False,
+        is_named: bool = False,
+    ) -> None:
         self.steps += 1
         if self.steps > MOST_STEPS:
             raise endless_turn()
+        event = None
+        if tokens and self.past is not None:
+            event = self._moved(source, tokens, to, bottom, is_placed, is_named)
+        for token in tokens:
+            source.tokens.remove(token)
         if bottom:
             to.tokens[:0] = tokens
         else:
             to.tokens += tokens
-        if self.is_tracked:
-            self.reveal(source, tokens, to.seen_by)
+        if event:
+            self.record(event, tokens)
 
-    def _forget(self, stack: Stack, seats: int) -> None:
-        for token in stack.tokens:
-            self.known[token] &= ~seats
+    def _moved(
+        self,
+        source: Stack,
+        tokens: list[int],
+        to: Stack,
+        bottom: bool,
+        is_placed: bool,
+        is_named: bool,
+    ) -> Moved:
+        watching = self.outline.everyone & ~self.blind
+        see_cards = source.seen_by | to.seen_by | (watching if is_named else 0)
+        seats = see_cards | watching
+        see_places = source.seen_by if source.is_hand else (seats if is_placed else see_cards)
+        if seats & ~(source.noticed_by & to.noticed_by):
+            self.notice(source, seats)
+            self.notice(to, seats)
+        cards, places = self._numbers(tokens), tuple(map(source.tokens.index, tokens))
+        return Moved(
+            *(source.key, to.key, bottom, len(tokens), is_named, cards, places),
+            *(seats, see_cards, see_places),
+        )
 
-    def reveal(self, stack: Stack, tokens: Sequence[int], seats: int, named: bool = False) -> None:
-        """Let some seats see these tokens, one after another."""
-        known = self.known
-        for token in tokens:
-            if new := seats & ~known[token]:
-                known[token] |= new
-                self.sightings.append((new, stack.key, self.numbers[token], named))
+    def show(self, stack: Stack, tokens: list[int], seats: int, is_named: bool = False) -> None:
+        """Turn cards up where they lie."""
+        seats &= ~stack.seen_by
+        if self.past is None or not (tokens and seats):
+            return
+        self.notice(stack, seats)
+        places = None
+        if stack.is_hand or (is_named and self.outline.has_copies):
+            tokens = sorted(tokens, key=self.numbers.__getitem__)
+        else:
+            places = tuple(map(stack.tokens.index, tokens))
+        self.record(Shown(stack.key, self._numbers(tokens), places, is_named, seats), tokens)
 
-    def show(self, stack: Stack, tokens: Sequence[int], seats: int) -> None:
-        """Turn cards face up where they lie. Those of a hand are seen in sorted order."""
-        in_order = sorted(tokens, key=self.numbers.__getitem__) if stack.is_hand else tokens
-        self.reveal(stack, in_order, seats)
+    def answered(self, answer: Answered, cards: Sequence[Card], pile: Stack | None) -> None:
+        """Record an answer. If it is open, show the ``cards`` that it names.
 
-    def name(self, seat: int, cards: Sequence[Card]) -> None:
-        """Show everyone the cards that a seat has named aloud, where it can see them."""
-        self.named = cards
-        used: list[int] = []
-        for card in cards:
-            if copies := self._in_sight(seat, self.outline.numbers.get(card), used):
-                *_, token, stack = max(copies)
-                used.append(token)
-                self.reveal(stack, [token], self.outline.everyone, named=True)
-
-    def _in_sight(
-        self, seat: int, number: int | None, used: list[int]
-    ) -> list[tuple[int, int, int, Stack]]:
-        """List a card's copies in the piles that a seat sees, each with how widely it is known."""
-        copies, token = [], -1
-        for _ in range(0 if number is None else self.outline.copies[number]):
-            token = self.numbers.index(number, token + 1)  # type: ignore[arg-type]
-            for stack in self.stacks.values():
-                if stack.seen_by >> seat & 1 and token in stack.tokens and token not in used:
-                    place = stack.tokens.index(token)
-                    copies.append((self.known[token].bit_count(), -place, token, stack))
-                    break
-        return copies
+        A card with copies is shown only if the options were a ``pile``, which says which it is.
+        """
+        outline, sight = self.outline, 1 << answer.seat
+        if answer.is_secret:
+            self.blind |= outline.everyone & ~sight
+        self.record(answer, [])
+        if answer.is_secret or not cards:
+            return
+        numbers = [number for card in cards if (number := outline.numbers.get(card)) is not None]
+        for stack in list(self.stacks.values()):
+            if stack.seen_by & sight and stack.seen_by != outline.everyone:
+                here = [n for n in numbers if stack is pile or outline.copies[n] == 1]
+                tokens = {self.numbers[token]: token for token in stack.tokens}
+                found = [tokens[number] for number in dict.fromkeys(here) if number in tokens]
+                self.show(stack, found, outline.everyone, is_named=True)
 
     def shuffle(self, stack: Stack) -> None:
         """Mix a pile. The tokens stay where they are, and exchange their cards."""
         self.steps += _STEPS_IN_A_SHUFFLE
         if self.steps > MOST_STEPS:
             raise endless_turn()
-        for token, number in zip(stack.tokens, self._next_shuffle(stack), strict=True):
-            self.numbers[token], self.known[token] = number, 0
-            self.card_of[token] = self.outline.cards[number]
-        self.shuffled += 1
-        self.reveal(stack, stack.tokens, stack.seen_by)
+        result = self.next_shuffle(stack)
+        for token, number in zip(stack.tokens, result, strict=True):
+            self.numbers[token], self.card_of[token] = number, self.outline.cards[number]
+        self.shuffles = with_shuffle(self.shuffles, result)
+        if self.past is not None and result:
+            seats = stack.seen_by | (self.outline.everyone & ~self.blind)
+            self.notice(stack, seats)
+            self.record(Shuffled(stack.key, result, seats, stack.seen_by), stack.tokens)
 
-    def _next_shuffle(self, stack: Stack) -> tuple[int, ...]:
-        if self.shuffled == len(self.shuffles):
-            numbers = [self.numbers[token] for token in stack.tokens]
-            self.shuffles += (reshuffled(numbers, secret_of((self.shuffled, *self.secret))),)
-        return self.shuffles[self.shuffled]
+    def next_shuffle(self, stack: Stack) -> Cards:
+        if self.fixed:
+            result, self.fixed = self.fixed[0], self.fixed[1:]
+            return result
+        order, chance = self.start.deal
+        secret = secret_of((self.shuffles[0], *order, *([chance] if chance else [])))
+        return reshuffled(self._numbers(stack.tokens), secret)
 
     def gather(self) -> None:
+        if self.past is not None:
+            self.pause("gather", self.player)
         stock = self.stacks[STOCK]
         for stack in self.stacks.values():
             stack.tokens.clear()
         stock.tokens += range(len(self.numbers))
         self.melds = ()
         self.shuffle(stock)
+
+    def notice(self, stack: Stack, seats: int) -> None:
+        """Let some seats know of a pile. Even an empty one could give a secret choice away."""
+        if (new := seats & ~stack.noticed_by) and self.past is not None:
+            stack.noticed_by |= new
+            self.record(Noticed(stack.key, stack.seen_by, new), [])
+
+    def pause(self, kind: Literal["turn", "question", "gather", "end"], seat: int) -> None:
+        sizes = None
+        if self.blind:
+            sizes = {key: len(stack.tokens) for key, stack in self.stacks.items() if stack.tokens}
+            for key in sorted(sizes, key=str):
+                self.notice(self.stacks[key], self.outline.everyone)
+        scores, notes = tuple(self.scores), tuple(self.notes.items())
+        event = Pause(kind, seat, scores, notes, self.melds, self.winners, sizes, self.blind)
+        if event.is_between_turns:
+            self.blind = 0
+        self.record(event, [])
+        if kind != "gather":
+            self.past, self.events = Past(self.past, self.events, {}), []
+
+    def record(self, event: Event, tokens: list[int]) -> None:
+        """Add an event that has just happened to these tokens."""
+        self.events.append(event)
+
+    def begin_turn(self) -> None:
+        self.placed.clear()
+        self.named.clear()
+
+    def as_given(self, option: Any, is_named: bool) -> Any:
+        """Return an answer's option with new cards, whichever objects it was made from."""
+        if type(option) is Card:
+            option = _twin(option)
+        elif isinstance(option, Hand):
+            option = self.outline.hand(map(_twin, option))
+        elif isinstance(option, tuple):
+            option = tuple.__new__(type(option), [self.as_given(part, is_named) for part in option])
+        else:
+            return option
+        if is_named:
+            self.named[id(option)] = option
+        return option
+
+    def _numbers(self, tokens: Iterable[int]) -> Cards:
+        numbers = self.numbers
+        return tuple([numbers[token] for token in tokens])
+
+
+def _twin(card: Card) -> Card:
+    return Card(space_of(card), card.digits)

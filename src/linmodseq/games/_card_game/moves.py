@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, cast, overload
 
@@ -14,8 +15,9 @@ from linmodseq._cards.hand import Hand
 from linmodseq._cards.run import Run
 from linmodseq._rules.meld import Meld
 from linmodseq._support.arguments import wrong_type
-from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.wording import in_words, quoted
+from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.outline import Outline
 from linmodseq.games._card_game.pile import Pile, stack_of
@@ -29,6 +31,10 @@ if TYPE_CHECKING:  # with a default, which Python 3.11 lacks, a user may write p
     Option = typing_extensions.TypeVar("Option", covariant=True, default=object)
 else:
     Option = TypeVar("Option", covariant=True)
+
+MOST_OPTIONS = 250_000
+# So many of a question's options are remembered, for a sample to give the same again.
+MOST_REMEMBERED = 64
 
 _SINGLE = (Card, str, int, float, Real)
 _GROUPS = (Hand, Run, Meld)
@@ -133,6 +139,11 @@ class Question:
             elif value is not False:
                 if type(value) is not list:
                     value = self._listed(layout, verb, value)
+                if len(value) + len(pairs) > MOST_OPTIONS:
+                    raise TooLargeError(
+                        f"{verb} brings this choice to over {MOST_OPTIONS:,} options, the most "
+                        "that are listed; use games.Free, or ask in several steps"
+                    )
                 for option in _distinct(value) if len(value) > 1 else value:
                     pairs.append((verb, option))
         if not pairs:
@@ -151,7 +162,12 @@ class Question:
         if not isinstance(value, Free):
             return _as_list(verb, value)
         self.free[verb] = value
-        return [free_option(layout.outline, value.kind, each) for each in value.suggest]
+        suggestions = islice(value.suggest, MOST_OPTIONS + 1)
+        return [free_option(layout.outline, value.kind, each) for each in suggestions]
+
+    def answer(self, move: Move, place: int | None) -> Answered:
+        offered = self.pairs[:MOST_REMEMBERED]
+        return tuple.__new__(Answered, (self.seat, move, self.is_secret, offered, place))
 
     def moves(self) -> tuple[Move, ...]:
         return tuple([as_move(verb, option) for verb, option in self.pairs])
@@ -180,7 +196,7 @@ def _as_list(verb: str, value: object) -> list[Any]:
         return sorted(value, key=as_text)
     if not isinstance(value, Iterable):
         raise wrong_type(verb, "True, False or a list of options", value)
-    return list(value)
+    return list(islice(value, MOST_OPTIONS + 1))
 
 
 def _with_tuples(option: Any) -> Any:

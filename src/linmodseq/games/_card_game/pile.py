@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from math import comb
 from typing import TYPE_CHECKING, NoReturn, SupportsIndex, overload
 
 from linmodseq._cards.card import Card, CardsLike, as_member
-from linmodseq._cards.hand import Hand
+from linmodseq._cards.hand import Hand, hand_of
+from linmodseq._cards.space import Space
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import TooLargeError
 from linmodseq._support.limits import MAX_LISTED
@@ -46,10 +48,14 @@ class Pile(Sequence[Card]):
     def give(self, cards: CardsLike, to: Pile, *, bottom: bool = False) -> None:
         """Move these cards, or this card, to the top of a pile, or to its ``bottom``.
 
-        Of several copies, the one that most seats know is moved.
+        Of several copies, it moves the one that was read by its place, as ``pile[2]``; or else a
+        hand's first, or another pile's highest.
         """
+        if cards is self:
+            self._layout.give_all(self._stack, stack_of(to, "to"), bottom)
+            return
         read = (cards,) if type(cards) is Card else self._layout.outline.read(cards)
-        self._layout.give(self._stack, read, stack_of(to, "to"), bottom)
+        self._layout.give(self._stack, read, stack_of(to, "to"), bottom, cards)
 
     def deal(self, to: Pile, count: SupportsIndex = 1) -> None:
         """Move cards from the top, one at a time; fewer if there are fewer."""
@@ -74,7 +80,7 @@ class Pile(Sequence[Card]):
                 f"{counted(len(self), 'card')} have {count:,} subsets of {size}, but at most "
                 f"{MAX_LISTED:,} are listed; use games.Free('cards', check, suggest=...)"
             )
-        return list(dict.fromkeys(map(self._layout.outline.hand, combinations(self, size))))
+        return list(_subsets(self._layout.outline.spaces, tuple(self), size))
 
     def __len__(self) -> int:
         layout = self._layout
@@ -84,26 +90,25 @@ class Pile(Sequence[Card]):
         return len(self._stack.tokens)
 
     def __iter__(self) -> Iterator[Card]:
-        card_of = self._layout.card_of
-        return iter([card_of[token] for token in self._stack.tokens])
+        return iter(self._layout.cards(self._stack))
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> Card: ...
     @overload
     def __getitem__(self, index: slice) -> list[Card]: ...
     def __getitem__(self, index: SupportsIndex | slice) -> Card | list[Card]:
-        layout = self._layout
+        layout, stack = self._layout, self._stack
         if isinstance(index, slice):
-            return layout.cards(self._stack)[index]
+            return [layout.card_at(stack, token, True) for token in stack.tokens[index]]
         try:
-            token = self._stack.indexed = self._stack.tokens[index]
+            token = stack.tokens[index]
         except IndexError:
             size = counted(len(self), "card")
-            raise IndexError(f"{layout.title(self._stack)} has {size}, so no [{index}]") from None
-        return layout.card_of[token]
+            raise IndexError(f"{layout.title(stack)} has {size}, so no [{index}]") from None
+        return layout.card_at(stack, token)
 
     def __contains__(self, card: object) -> bool:
-        return as_member(self._layout.outline.spaces, card) in self[:]
+        return as_member(self._layout.outline.spaces, card) in list(self)
 
     def index(self, card: object, start: int = 0, stop: int | None = None, /) -> int:
         """Return the first place, from the bottom, of a card, its text or its digits."""
@@ -132,6 +137,11 @@ class Pile(Sequence[Card]):
 
     def __repr__(self) -> str:
         return f"<{self._layout.title(self._stack)}: {self or 'empty'}>"
+
+
+@lru_cache(maxsize=8)  # a turn is run again for each move that a bot tries
+def _subsets(spaces: tuple[Space, ...], cards: tuple[Card, ...], size: int) -> tuple[Hand, ...]:
+    return tuple(dict.fromkeys(hand_of(spaces, some) for some in combinations(cards, size)))
 
 
 def stack_of(pile: Pile, name: str) -> Stack:

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from numpy.random import Generator
 
 from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.answers import accepted
-from linmodseq.games._card_game.history import Answer, History
+from linmodseq.games._card_game.events import Answered
+from linmodseq.games._card_game.history import History
 from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.moves import Move, Question, as_move
-from linmodseq.games._card_game.running import Moment, Runner, Script
+from linmodseq.games._card_game.old_games import layout_of
+from linmodseq.games._card_game.outline import outline_of
+from linmodseq.games._card_game.running import Moment, Program, Runner
 from linmodseq.games._card_game.table import Stop
+
+# A turn that makes a list of its options makes it again for each move that is tried.
+_MOST_OPTIONS_MADE = 10**8
 
 
 class RandomRunner(Runner):
@@ -23,24 +29,24 @@ class RandomRunner(Runner):
 
     def __init__(
         self,
-        game: Script,
+        game: Program,
         layout: Layout,
-        script: Sequence[Answer],
+        script: Sequence[Answered],
         rngs: Sequence[Generator],
         most_moves: int,
     ) -> None:
         super().__init__(game, layout, script)
-        self.played: list[Answer] = []
+        self.played: list[Answered] = []
         self._rngs, self._most_moves = rngs, most_moves
 
-    def decide(self, question: Question) -> Move:
+    def decide(self, question: Question) -> Answered:
         played, pairs, seat = self.played, question.pairs, question.seat
         if len(played) == self._most_moves:
             raise Stop
-        verb, option = pairs[int(self._rngs[seat].random() * len(pairs))]
-        move = as_move(verb, option)
-        played.append((seat, move, question.is_secret))
-        return move
+        place = int(self._rngs[seat].random() * len(pairs))
+        verb, option = pairs[place]
+        played.append(question.answer(as_move(verb, option), place))
+        return played[-1]
 
 
 class BotsRunner(RandomRunner):
@@ -50,9 +56,9 @@ class BotsRunner(RandomRunner):
 
     def __init__(
         self,
-        game: Script,
+        game: Program,
         layout: Layout,
-        script: Sequence[Answer],
+        script: Sequence[Answered],
         rngs: Sequence[Generator],
         most_moves: int,
         bots: Sequence[Callable[[Any, Generator], object]],
@@ -70,7 +76,7 @@ class BotsRunner(RandomRunner):
             raise self._error
         return moment
 
-    def decide(self, question: Question) -> Move:
+    def decide(self, question: Question) -> Answered:
         seat = question.seat
         if len(self.played) == self._most_moves:
             return Runner.decide(self, question)
@@ -82,9 +88,32 @@ class BotsRunner(RandomRunner):
         try:
             view = self._make_view(self.game, moment, self._history, seat)
             chosen = self._bots[seat](view, self._rngs[seat])
-            move = accepted(self.layout.outline, question, moment.moves, chosen)
+            answer = accepted(self.layout.outline, question, moment.moves, chosen)
         except Exception as error:  # the designer's code must not catch it, nor be blamed for it
             self._error = error
             raise Stop from None
-        self.played.append((seat, move, question.is_secret))
-        return move
+        self.played.append(answer)
+        return answer
+
+
+class _OneMove(Runner):
+    """Stops at the next question, without the cost of listing its options."""
+
+    keeps_snapshots = False
+
+    def answer(self, seat: int, verbs: Mapping[str, object], is_secret: bool) -> Answered:
+        if not self._script:
+            raise Stop
+        return super().answer(seat, verbs, is_secret)
+
+
+def winning_moves(game: Program, moment: Moment) -> Iterator[Move]:
+    """Yield the moves after which the side that is asked has won, and no other side has."""
+    question, outline = moment.question, outline_of(game)
+    assert question is not None
+    lists = [each for each in question.verbs.values() if isinstance(each, list | tuple | set)]
+    for move in moment.moves[: _MOST_OPTIONS_MADE // max(sum(map(len, lists)), 1)]:
+        layout = layout_of(outline, moment.start)
+        _OneMove(game, layout, [*moment.answers, question.answer(move, None)]).run()
+        if {outline.sides[seat] for seat in layout.winners or ()} == {outline.sides[question.seat]}:
+            yield move

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple, Protocol
 
 from linmodseq._support.errors import LinmodseqError
 from linmodseq.games._card_game.blame import blamed
-from linmodseq.games._card_game.history import Answer
-from linmodseq.games._card_game.layout import Layout, Sighting, Snapshot
+from linmodseq.games._card_game.events import Answered
+from linmodseq.games._card_game.knowledge import Past
+from linmodseq.games._card_game.layout import Layout, Snapshot
 from linmodseq.games._card_game.moves import Move, Question, cards_in
+from linmodseq.games._card_game.pile import Pile, stack_of
 from linmodseq.games._card_game.table import Stop, Table
 
 _MOST_SILENT_TURNS = 1000
+NO_SUCH_VERB = object()
 
 _SWALLOWED = (
     "this code caught the signal by which choose() and end() stop it; write 'except Exception:', "
@@ -24,7 +27,7 @@ UNREPEATABLE = (
 )
 
 
-class Script(Protocol):
+class Program(Protocol):
     """The two methods that a designer writes."""
 
     def setup(self, table: Table, /) -> None: ...
@@ -32,12 +35,17 @@ class Script(Protocol):
 
 
 class Moment(NamedTuple):
-    """A point in a turn: how the turn began, what has happened since, and the open question."""
+    """A point in a turn: how the turn began, the answers since, and the open question.
+
+    ``before`` leads up to ``start``, and ``past`` to ``now``. Both are None if the game was played
+    only for its result.
+    """
 
     start: Snapshot
-    answers: tuple[Answer, ...]
-    sightings: tuple[Sighting, ...]
+    before: Past | None
+    answers: tuple[Answered, ...]
     now: Snapshot
+    past: Past | None
     question: Question | None
     moves: tuple[Move, ...]
 
@@ -50,13 +58,14 @@ class Runner:
 
     keeps_snapshots = True
 
-    def __init__(self, game: Script, layout: Layout, script: Sequence[Answer]) -> None:
+    def __init__(self, game: Program, layout: Layout, script: Sequence[Answered]) -> None:
         self.game, self.layout = game, layout
         self.table = Table(layout, self._ask)
-        self.answers: list[Answer] = []
+        self.answers: list[Answered] = []
         self.moment: Moment | None = None
         self._script = list(reversed(script))
         self._start: Any = None
+        self._before = layout.past
         self._silent_turns = 0
 
     def run(self) -> Moment | None:
@@ -75,6 +84,8 @@ class Runner:
                 if self.moment or layout.winners is not None:
                     raise LinmodseqError(_SWALLOWED)
                 layout.player = layout.next_player
+                if layout.past is not None:
+                    layout.pause("turn", layout.player)
         except Stop:
             pass
         except Exception as error:
@@ -87,7 +98,9 @@ class Runner:
         try:
             if self._script:
                 raise LinmodseqError(UNREPEATABLE)
-            return ended(self.layout.frozen())
+            if self.layout.past is not None:
+                self.layout.pause("end", self.layout.player)
+            return ended(self.layout.frozen(), self.layout.past)
         except LinmodseqError as error:
             raise blamed(error, self.game.turn) from error
 
@@ -99,48 +112,50 @@ class Runner:
                 f"{_MOST_SILENT_TURNS:,} turns have gone by, but this turn never asks or ends; "
                 "call table.choose() or table.end()"
             )
-        if not layout.is_tracked:
-            return
-        layout.named, layout.follows_secret = (), False
-        layout.sightings.clear()
-        self.answers.clear()
-        for stack in layout.stacks.values():
-            stack.indexed = -1  # as in a layout made from this turn's snapshot
+        layout.begin_turn()
         if self.keeps_snapshots:
-            self._start = layout.frozen()
+            self.answers.clear()
+            self._start, self._before = layout.frozen(), layout.past
 
     def _ask(self, seat: int, verbs: Mapping[str, object], is_secret: bool) -> Move:
         layout = self.layout
         self._silent_turns = layout.steps = 0
-        if self._script:
-            move = self.repeat(self._script.pop(), seat, verbs, is_secret)
-        else:
-            move = self.decide(Question(layout, seat, verbs, is_secret))
-        if layout.is_tracked:
-            self.answers.append((seat, move, is_secret))
-            layout.follows_secret = is_secret
-            layout.name(seat, () if is_secret else cards_in(move.option))
-        return move
+        if layout.past is not None:
+            layout.pause("question", seat)
+        answer = self.answer(seat, verbs, is_secret)
+        move: Move = answer.move
+        if layout.past is not None or layout.start.known:
+            self.answers.append(answer)
+            options = options_of(verbs, move.verb)
+            pile = stack_of(options, move.verb) if type(options) is Pile else None
+            layout.answered(answer, cards_in(move.option), pile)
+            layout.named.clear()
+        elif not layout.placed:
+            return move
+        return Move(move.verb, layout.as_given(move.option, is_named=not is_secret))
 
-    def repeat(
-        self, answer: Answer, seat: int, verbs: Mapping[str, object], is_secret: bool
-    ) -> Move:
-        """Give a known answer, without the cost of listing the options."""
-        asked, move, was_secret = answer
-        has_verb = move.verb in verbs or f"{move.verb}_" in verbs
-        if asked != seat or was_secret != is_secret or not has_verb:
+    def answer(self, seat: int, verbs: Mapping[str, object], is_secret: bool) -> Answered:
+        """Give a known answer, without the cost of listing the options; or else `decide`."""
+        if not self._script:
+            return self.decide(Question(self.layout, seat, verbs, is_secret))
+        answer = self._script.pop()
+        is_same = (answer.seat, answer.is_secret) == (seat, is_secret)
+        if not is_same or options_of(verbs, answer.move.verb) is NO_SUCH_VERB:
             raise LinmodseqError(UNREPEATABLE)
-        return move
+        return answer
 
-    def decide(self, question: Question) -> Move:
+    def decide(self, question: Question) -> Answered:
         self.moment = self.moment or self.moment_of(question)
         raise Stop
 
     def moment_of(self, question: Question) -> Moment:
-        layout = self.layout
-        answers, sightings = tuple(self.answers), tuple(layout.sightings)
-        return Moment(self._start, answers, sightings, layout.frozen(), question, question.moves())
+        now, past, answers = self.layout.frozen(), self.layout.past, tuple(self.answers)
+        return Moment(self._start, self._before, answers, now, past, question, question.moves())
 
 
-def ended(last: Snapshot) -> Moment:
-    return Moment(last, (), (), last, None, ())
+def options_of(verbs: Mapping[str, object], verb: str) -> object:
+    return verbs[verb] if verb in verbs else verbs.get(f"{verb}_", NO_SUCH_VERB)
+
+
+def ended(last: Snapshot, past: Past | None) -> Moment:
+    return Moment(last, past, (), last, past, None, ())

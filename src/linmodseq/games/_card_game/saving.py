@@ -3,30 +3,39 @@
 from __future__ import annotations
 
 import re
+import warnings
 from abc import ABC
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
+from functools import reduce
 from inspect import cleandoc
-from math import isfinite
-from numbers import Integral, Real
 from typing import Any
 
-from linmodseq._cards.card import Card, space_of
-from linmodseq._packs.combined import CombinedPack, parse_pack
-from linmodseq._packs.pack import Pack
-from linmodseq._rules.rules import Rules, keywords_of
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.wording import function_name, quoted, shortened
+from linmodseq._support.wording import in_words, quoted
+from linmodseq.games._card_game.events import Answered
+from linmodseq.games._card_game.knowledge import Past
+from linmodseq.games._card_game.layout import Deal, with_shuffle
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.state import (
     CardGameState,
-    dealt_in_order,
-    order_of,
+    deal_of,
+    dealt,
+    past_of,
     position_of,
+    read_order,
     seated,
 )
+from linmodseq.games._card_game.stored_values import (
+    NeedsInstanceError,
+    could_be,
+    decoded,
+    encoded,
+    is_same,
+    is_storable,
+)
 from linmodseq.games._core.kind import GameKind, seating_from_json, seating_to_json
-from linmodseq.games._core.seats import Seating
+from linmodseq.games._core.seats import Seating, name_key
 from linmodseq.games._core.settings import Document, Functions, Setting
 
 CARD_GAME = "CardGame"
@@ -54,34 +63,75 @@ class CardGameKind(GameKind):
 
     def from_json(self, cls: type[Any], saved: Document, functions: Functions) -> Any:
         """Make the game. A setting that the class has gained since keeps its default."""
-        settings = {setting.name: setting for setting in self.settings}
-        if gone := saved.keys() - settings.keys():
-            raise LinmodseqError(f"it has the setting {min(gone)}, which {cls.__name__} now lacks")
+        self._check_none_gone(saved)
+        defaults = [type(each.default) for each in fields(cls)] if is_dataclass(cls) else []
+        nearby = [vars(each) for each in cls.__mro__] + [getattr(cls.turn, "__globals__", {})]
+        known = defaults + [value for names in nearby for value in names.values()]
         try:
-            return cls(**{name: settings[name].from_json(saved, functions) for name in saved})
-        except _UnsavedError as error:
+            return cls(**{name: decoded(value, known) for name, value in saved.items()})
+        except NeedsInstanceError as error:
             raise LinmodseqError(
                 f"a setting holds {error}, which cannot be stored; give an instance, as "
                 f"load(path, game={cls.__name__}(...))"
             ) from None
 
+    def check_settings(self, game: Any, saved: Document, version: int) -> None:
+        """Raise unless a game has the saved settings, and the defaults of any gained since."""
+        self._check_none_gone(saved)
+        declared = fields(game) if is_dataclass(game) else ()
+        defaults = {each.name: each.default for each in declared if each.default is not MISSING}
+        unchecked = []
+        for name, value in self.values(game).items():
+            if name not in saved and (name not in defaults or value is defaults[name]):
+                continue
+            then = saved[name] if name in saved else encoded(defaults[name])
+            try:
+                now = encoded(value)
+            except LinmodseqError:
+                now = {"object": [type(value).__name__, None]}
+            if is_same(then, now) or (name == "players" and _are_same_players(then, now)):
+                continue
+            if version > 2 or not could_be(then, now):
+                raise LinmodseqError(
+                    f"it was saved with {name}={quoted(then)}, but game= has {quoted(now)}"
+                )
+            unchecked.append(name)
+        if unchecked:
+            warnings.warn(
+                f"could not check the setting {in_words(unchecked)}, as this file from 0.2.0 has "
+                "only the name of its type; make sure that game= has the same value as it had then",
+                stacklevel=6,
+            )
+
+    def _check_none_gone(self, saved: Document) -> None:
+        if gone := saved.keys() - {setting.name for setting in self.settings}:
+            name = self.game_class.__name__
+            raise LinmodseqError(f"it has the setting {min(gone)}, which {name} now lacks")
+
     def is_state(self, state: object) -> bool:
         return isinstance(state, CardGameState)
 
     def record(self, state: Any) -> Document:
-        cards = outline_of(state.game).cards
+        cards, deal = outline_of(state.game).cards, deal_of(state)
+        moves, places = _written(past_of(state))
+        has_code = not all(map(is_storable, self.values(state.game).values()))
         return {
             "class": self.game_class.__name__,
-            "order": [str(cards[number]) for number in order_of(state)],
-            "reshuffles": _shuffles_as_text(state),
-            "moves": [str(move) for move in state.history],
+            "order": [str(cards[number]) for number in deal.order],
+            "chance": deal.chance,
+            "shuffles": position_of(state).moment.now.shuffles,
+            "moves": moves,
+            "places": places,
+            **({"result": _result(state)} if has_code else {}),
             **seating_to_json(self.seating(state)),
         }
 
     def first_state(self, game: Any, record: Document) -> Any:
         # Not game.start: if a subclass's start() plays moves, they are in the record already.
         by_text = {str(card): card for card in outline_of(game).cards}
-        state = dealt_in_order(game, [by_text.get(text, text) for text in record["order"]])
+        order = read_order(game, [by_text.get(text, text) for text in record["order"]])
+        chance = record.get("chance")
+        state = dealt(game, Deal(order, None if chance is None else str(chance)))
         return seated(state, seating_from_json(record))
 
     def seating(self, state: Any) -> Seating | None:
@@ -90,12 +140,20 @@ class CardGameKind(GameKind):
     def seated(self, state: Any, seating: Seating | None) -> Any:
         return seated(state, seating)
 
-    def replay(self, state: Any, move: str) -> Any:
-        return state.play(move)
+    def replay(self, state: Any, move: str, place: object = None) -> Any:
+        """Play a move by its text. Its place in the list tells it from others that print alike."""
+        moves = state.moves()
+        is_there = isinstance(place, int) and 0 <= place < len(moves) and str(moves[place]) == move
+        return state.play(moves[place] if is_there else move)
 
     def check_replay(self, state: Any, record: Document) -> None:
-        if _shuffles_as_text(state) != record.get("reshuffles"):
+        if list(position_of(state).moment.now.shuffles) != _shuffles_in(record, state.game):
             raise LinmodseqError("its shuffles are not those that its moves make under these rules")
+        if record.get("result", _result(state)) != _result(state):
+            raise LinmodseqError(
+                "its scores or winners are not those that its moves give with game=; give the "
+                "functions and objects that it was played with"
+            )
 
 
 class KindOfSubclass:
@@ -116,9 +174,38 @@ def rule_sheet_of(game_class: type[Any]) -> str:
     return ""
 
 
-def _shuffles_as_text(state: CardGameState[Any]) -> list[list[str]]:
-    cards, shuffles = outline_of(state.game).cards, position_of(state).moment.now.shuffles
-    return [[str(cards[number]) for number in shuffle] for shuffle in shuffles]
+def _written(past: Past) -> tuple[list[str], list[int | None]]:
+    """Give each move's text and place. Only those since the last save are worked out."""
+    moves: list[str] = []
+    places: list[int | None] = []
+    answers = []
+    for link in past.backwards():
+        if link.written:
+            (moves, places), link.written = link.written, None
+            break
+        answers += [event for event in link.events[:1] if isinstance(event, Answered)]
+    moves = moves + [str(answer.move) for answer in reversed(answers)]
+    places = places + [answer.place for answer in reversed(answers)]
+    past.written = moves, places
+    return moves, places
+
+
+def _shuffles_in(record: Document, game: Any) -> object:
+    """Give the count and digest of a file's shuffles. Format 2 lists their cards instead."""
+    if "reshuffles" not in record:
+        return record.get("shuffles")
+    numbers = {str(card): number for card, number in outline_of(game).numbers.items()}
+    results = [tuple(numbers.get(text, -1) for text in cards) for cards in record["reshuffles"]]
+    return list(reduce(with_shuffle, results, (0, 0)))
+
+
+def _result(state: CardGameState[Any]) -> Document:
+    scores = [f"{float(score):.9g}" for score in state.scores]
+    return {"scores": scores, "winners": list(state.winners)}
+
+
+def _are_same_players(one: object, other: object) -> bool:
+    return name_key(str(one)) == name_key(str(other))
 
 
 class _Field(Setting[Any]):
@@ -127,79 +214,10 @@ class _Field(Setting[Any]):
         self.name = name
 
     def to_json(self, value: Any) -> Document:
-        return {self.name: _encoded(value)}
-
-    def from_json(self, saved: Document, functions: Functions) -> object:
-        return _decoded(saved[self.name])
-
-
-class _UnsavedError(Exception):
-    """A file has only the name of this function or object."""
-
-
-def is_storable(value: object) -> bool:
-    """Tell whether a saved game can give a setting back, as it cannot a function."""
-    try:
-        _decoded(_encoded(value))
-    except _UnsavedError:
-        return False
-    return True
-
-
-def _encoded(value: Any) -> Any:
-    """Write a value as JSON. What JSON lacks becomes an object whose one key names its type."""
-    kind = type(value)
-    if value is None or kind in (bool, int, str) or (kind is float and isfinite(value)):
-        return value
-    if kind is list:
-        return list(map(_encoded, value))
-    if kind.__module__ == "numpy" and isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) else _encoded(float(value))
-    if kind not in _WRITERS:
-        return {"unsaved": function_name(value)}
-    return {kind.__name__: _WRITERS[kind](value)}
-
-
-def _decoded(saved: Any) -> Any:
-    if isinstance(saved, list):
-        return list(map(_decoded, saved))
-    if not isinstance(saved, dict):
-        return saved
-    if "unsaved" in saved:
-        raise _UnsavedError(shortened(str(saved["unsaved"])))
-    return _decoded_object(saved)
-
-
-def _decoded_object(saved: Document) -> Any:
-    """Match the parts before decoding them, so that a vast range cannot stand for a list."""
-    match list(saved.items()):
-        case [("float", "inf" | "-inf" | "nan" as text)]:
-            return float(text)
-        case [("tuple", [*items])]:
-            return tuple(_decoded(items))
-        case [("frozenset", [*items])]:
-            return frozenset(_decoded(items))
-        case [("dict", [*pairs])] if all(type(pair) is list and len(pair) == 2 for pair in pairs):
-            return dict(_decoded(pairs))
-        case [("range", [int(start), int(stop), int(step)])] if step:
-            return range(start, stop, step)
-        case [("Pack" | "CombinedPack", str(pack))]:
-            return parse_pack(pack)
-        case [("Card", [str(pack), [*digits]])]:
-            return parse_pack(pack).card(digits)
-        case [("Rules", [str(pack), keywords])]:
-            return Rules(parse_pack(pack), **_decoded(keywords))
-    raise LinmodseqError(f"it has a setting that is damaged or of an unknown kind, {quoted(saved)}")
-
-
-_WRITERS: dict[type, Any] = {
-    float: repr,
-    tuple: lambda value: _encoded(list(value)),
-    frozenset: lambda value: sorted(_encoded(list(value)), key=str),
-    dict: lambda value: _encoded(list(map(list, value.items()))),
-    range: lambda value: [value.start, value.stop, value.step],
-    Pack: str,
-    CombinedPack: str,
-    Card: lambda card: [space_of(card).name, list(card.digits)],
-    Rules: lambda rules: [str(rules.pack), _encoded(keywords_of(rules))],
-}
+        try:
+            return {self.name: encoded(value)}
+        except LinmodseqError as error:
+            raise LinmodseqError(
+                f"the setting {self.name} cannot be stored, as {error}; make it a number, text, an "
+                "Enum or a dataclass"
+            ) from None

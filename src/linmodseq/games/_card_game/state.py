@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, Generic, SupportsIndex, TypeVar
@@ -17,20 +17,22 @@ from linmodseq._support.random import Seed, generator
 from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.answers import accepted
 from linmodseq.games._card_game.display import as_cards, describe
-from linmodseq.games._card_game.history import Answer, History, history_of
-from linmodseq.games._card_game.knowledge import Memory, Sight, memory_of, sight_of
-from linmodseq.games._card_game.layout import MELDS, STOCK, Layout, Snapshot, before_setup
+from linmodseq.games._card_game.events import MELDS, STOCK, Answered, Key
+from linmodseq.games._card_game.history import History, history_of
+from linmodseq.games._card_game.knowledge import Memory, Past, Sight, sight_of
+from linmodseq.games._card_game.layout import Deal, Snapshot, before_setup, first_past
 from linmodseq.games._card_game.moves import Move
+from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
-from linmodseq.games._card_game.playing_out import BotsRunner, RandomRunner
-from linmodseq.games._card_game.running import Moment, Runner, Script, ended
-from linmodseq.games._card_game.sampling import Sampler
+from linmodseq.games._card_game.playing_out import BotsRunner, RandomRunner, winning_moves
+from linmodseq.games._card_game.running import Moment, Program, Runner, ended
+from linmodseq.games._card_game.sampling.search import Sampler
 from linmodseq.games._core.dealing import check_whole_deck
-from linmodseq.games._core.described import Described
+from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description
 from linmodseq.games._core.seats import Seating, read_seat
 
-G = TypeVar("G", bound=Script)
+G = TypeVar("G", bound=Program)
 
 # Random play is quicker if it keeps no snapshots, but must be repeated if it is cut short.
 _FEWEST_MOVES_WITHOUT_SNAPSHOTS = 100
@@ -38,16 +40,16 @@ _FEWEST_MOVES_WITHOUT_SNAPSHOTS = 100
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """All that a state holds but its game. A sample has no ``order``, as it was never dealt."""
+    """All that a state holds but its game. A sample's deal has no order."""
 
     moment: Moment
     history: History
-    order: tuple[int, ...] | None
     seating: Seating | None = None
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.moment.start, self.moment.answers, self.history, self.order
+        moves = tuple([answer.move for answer in self.moment.answers])
+        return self.moment.start, moves, self.history
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -95,7 +97,7 @@ class CardGameState(Described, Generic[G]):
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves so far, secret ones included. Show a player only their view's history."""
-        order_of(self)
+        deal_of(self)
         return self._position.history.moves()
 
     def moves(self) -> tuple[Move, ...]:
@@ -107,21 +109,20 @@ class CardGameState(Described, Generic[G]):
         moment = self._position.moment
         if (question := moment.question) is None:
             raise RuleError("the game is over")
-        legal = accepted(outline_of(self.game), question, moment.moves, move)
-        return self._after([(question.seat, legal, question.is_secret)])
+        return self._after([accepted(outline_of(self.game), question, moment.moves, move)])
 
-    def _after(self, answers: Sequence[Answer]) -> CardGameState[G]:
+    def _after(self, answers: Sequence[Answered]) -> CardGameState[G]:
         position, moment = self._position, self._position.moment
         history = position.history.extended(answers)
         so_far = [*moment.answers, *answers]
-        return resumed(self.game, moment.start, so_far, history, position.order, position.seating)
+        return resumed(self.game, moment.start, moment.before, so_far, history, position.seating)
 
     def undo(self) -> CardGameState[G]:
         """Return the state before the last move."""
-        order, answers = order_of(self), self._position.history.answers()
+        deal, answers = deal_of(self), past_of(self).answers()
         if not answers:
             raise RuleError("no move has been made, so there is none to undo")
-        return seated(dealt(self.game, order, answers[:-1]), self._position.seating)
+        return seated(dealt(self.game, deal, answers[:-1]), self._position.seating)
 
     def view(self, player: SupportsIndex | str | None, /) -> CardGameView[G]:
         """Return what a player knows, by seat or name; None gives the public table."""
@@ -131,7 +132,7 @@ class CardGameState(Described, Generic[G]):
     def cards(self) -> tuple[Card, ...]:
         """List every card, wherever it is."""
         now, cards = self._position.moment.now, outline_of(self.game).cards
-        in_piles = [token for key, _, tokens in now.stacks if key != MELDS for token in tokens]
+        in_piles = [token for key, *_, tokens in now.stacks if key != MELDS for token in tokens]
         in_melds = [card for meld in now.melds for card in meld]
         return (*[cards[now.numbers[token]] for token in in_piles], *in_melds)
 
@@ -146,10 +147,11 @@ class CardGameState(Described, Generic[G]):
         game, position, moment = self.game, self._position, self._position.moment
         if self.is_over:
             return self, 0
-        layout = Layout(outline_of(game), moment.start)
+        layout = layout_of(outline_of(game), moment.start, moment.before)
         runner: RandomRunner
         if most >= _FEWEST_MOVES_WITHOUT_SNAPSHOTS and all(bot is random_bot for bot in bots):
-            layout.is_tracked = layout.outline.has_copies or not for_result
+            if for_result:
+                layout.past = None
             runner = RandomRunner(game, layout, moment.answers, rngs, most)
         else:
             runner = BotsRunner(
@@ -159,11 +161,16 @@ class CardGameState(Described, Generic[G]):
         if last is None:
             return self._after(played), len(played)
         history = position.history.extended(played)
-        return CardGameState(game, Position(last, history, position.order)), len(played)
+        return CardGameState(game, Position(last, history)), len(played)
+
+    def _winning_moves(self) -> Iterator[Move]:
+        return winning_moves(self.game, self._position.moment)
+
+    def _as_0_2_0_dealt(self) -> CardGameState[G]:
+        return dealt(self.game, Deal(deal_of(self).order, None), past_of(self).answers())
 
     def _describe(self) -> Description:
-        outline = outline_of(self.game)
-        return describe(outline, sight_of(outline, self._position.moment, None), None)
+        return description_of(self.view(None))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CardGameState):
@@ -174,7 +181,9 @@ class CardGameState(Described, Generic[G]):
         return hash(self._position.key)  # not the game, whose players may be a list
 
     def __reduce__(self) -> tuple[object, ...]:
-        return resumed, (self.game, *self._position.key)  # a question holds the designer's closures
+        # Not the moment itself, whose question holds the designer's closures.
+        moment, history = self._position.moment, self._position.history
+        return resumed, (self.game, moment.start, moment.before, moment.answers, history)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -199,7 +208,7 @@ class CardGameView(Described, Generic[G]):
     @property
     def player(self) -> int:
         """The seat that is being asked to choose."""
-        return self._sight.player if self._sight.asked is None else self._sight.asked
+        return self._sight.pause.seat
 
     @property
     def hand(self) -> Hand:
@@ -228,19 +237,28 @@ class CardGameView(Described, Generic[G]):
         return as_cards(outline_of(self.game), dict(self._sight.piles).get(name, ()))
 
     @property
+    def shown(self) -> tuple[tuple[Key, tuple[Card, ...]], ...]:
+        """Cards shown to this seat since it last answered, and which it could not follow.
+
+        Each entry is the pile where they were, by its name or a hand's seat, and the cards.
+        """
+        cards = outline_of(self.game).cards
+        return tuple((key, tuple(cards[n] for n in numbers)) for key, numbers in self._sight.shown)
+
+    @property
     def melds(self) -> tuple[Meld, ...]:
         """The melds on the table."""
-        return self._sight.melds
+        return self._sight.pause.melds
 
     @property
     def scores(self) -> tuple[float, ...]:
         """Each seat's score."""
-        return self._sight.scores
+        return self._sight.pause.scores
 
     @property
     def notes(self) -> Mapping[Any, Any]:
         """The table's notes."""
-        return MappingProxyType(dict(self._sight.notes))
+        return MappingProxyType(dict(self._sight.pause.notes))
 
     @property
     def history(self) -> tuple[Move, ...]:
@@ -252,51 +270,62 @@ class CardGameView(Described, Generic[G]):
         return self._sight.moves
 
     def sample(self, seed: Seed = None) -> CardGameState[G]:
-        """Make up a state that gives this view back, by dealing the unknown cards at random.
+        """Make up a game that could have given this view, by dealing the unknown cards again.
+
+        It agrees with all that the seat has seen since the cards were last gathered, if such a
+        game is found in 500,000 steps. If not, it is the closest found that gives this view.
 
         Raises:
-            LinmodseqError: if none fits in 1,000 tries. The message names the line at fault.
+            LinmodseqError: for a mistake in the game, which `check` finds too.
         """
-        sampler = Sampler(self.game, outline_of(self.game), self.seat, self._sight, self._memory)
-        moment = sampler.sample(int(generator(seed).integers(2**63)))
-        return CardGameState(self.game, Position(moment, self._history, None))
+        return self._sampler()(int(generator(seed).integers(2**63)))
+
+    def _sampler(self, is_quick: bool = False) -> Callable[[int], CardGameState[G]]:
+        """Return a function from a seed to a sample, as `sampler_of` describes."""
+        sample = Sampler(self.game, self._memory, self._sight.moves, is_quick).sample
+        return lambda seed: CardGameState(self.game, Position(sample(seed), self._history))
 
     def _describe(self) -> Description:
         return describe(outline_of(self.game), self._sight, self.seat)
 
 
 def _view(game: G, moment: Moment, history: History, seat: int | None) -> CardGameView[G]:
-    outline = outline_of(game)
-    sight, memory = sight_of(outline, moment, seat), memory_of(outline, moment, seat)
+    memory = memory_of(moment, outline_of(game).bit(seat))
+    sight = sight_of(memory.picture, moment.moves)
     return CardGameView(game, seat, sight, history.known_to(seat), memory)
 
 
-def dealt(game: G, order: tuple[int, ...], answers: Sequence[Answer] = ()) -> CardGameState[G]:
+def memory_of(moment: Moment, bit: int) -> Memory:
+    assert moment.past is not None
+    return moment.past.memory(bit)
+
+
+def dealt(game: G, deal: Deal, answers: Sequence[Answered] = ()) -> CardGameState[G]:
     """Return the state after a deal and some answers that are known to be legal."""
-    start = before_setup(outline_of(game), order)
-    return resumed(game, start, answers, history_of(answers), order)
+    start = before_setup(outline_of(game), deal)
+    return resumed(game, start, first_past(outline_of(game), start), answers, history_of(answers))
 
 
-def dealt_in_order(game: G, order: CardsLike) -> CardGameState[G]:
+def read_order(game: Program, order: CardsLike) -> tuple[int, ...]:
     outline = outline_of(game)
     cards = read_cards(outline.spaces, order)
     check_whole_deck(cards, [outline.cards[number] for number in outline.deck])
-    return dealt(game, tuple(outline.numbers[card] for card in cards))
+    return tuple(outline.numbers[card] for card in cards)
 
 
 def resumed(
     game: G,
     start: Snapshot,
-    answers: Sequence[Answer],
+    before: Past | None,
+    answers: Sequence[Answered],
     history: History,
-    order: tuple[int, ...] | None,
     seating: Seating | None = None,
 ) -> CardGameState[G]:
     """Return the state after the start of a turn and some answers that are known to be legal."""
-    layout = Layout(outline_of(game), start)
-    moment = Runner(game, layout, answers).run() if start.winners is None else ended(start)
+    layout = layout_of(outline_of(game), start, before)
+    moment = Runner(game, layout, answers).run() if start.winners is None else ended(start, before)
     assert moment is not None
-    return CardGameState(game, Position(moment, history, order, seating))
+    return CardGameState(game, Position(moment, history, seating))
 
 
 def seated(state: CardGameState[G], seating: Seating | None) -> CardGameState[G]:
@@ -307,8 +336,14 @@ def position_of(state: CardGameState[Any]) -> Position:
     return state._position  # noqa: SLF001
 
 
-def order_of(state: CardGameState[Any]) -> tuple[int, ...]:
-    order = position_of(state).order
-    if order is None:
+def deal_of(state: CardGameState[Any]) -> Deal:
+    deal = position_of(state).moment.start.deal
+    if not deal.order:
         raise LinmodseqError("this state was made up by sample(), so it has no history")
-    return order
+    return deal
+
+
+def past_of(state: CardGameState[Any]) -> Past:
+    past = position_of(state).moment.past
+    assert past is not None
+    return past

@@ -12,7 +12,8 @@ from linmodseq._rules.rules import MeldLike
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import counted, quoted
-from linmodseq.games._card_game.layout import MELDS, STOCK, Layout, Stack
+from linmodseq.games._card_game.events import MELDS, STOCK
+from linmodseq.games._card_game.layout import Layout, Stack
 from linmodseq.games._card_game.moves import Free, Move, Option
 from linmodseq.games._card_game.outline import Seats
 from linmodseq.games._card_game.pile import Pile, stack_of
@@ -76,18 +77,23 @@ class Table:
 
         ``seen_by`` is ``"all"``, ``"nobody"``, a seat or some seats. Later calls may leave it out.
         """
-        if name in self._piles and type(name) is str:
-            if seen_by != "all":
-                self._check_seen_by(name, seen_by)
-            return self._piles[name]
+        layout = self._layout
+        if name not in self._piles or type(name) is not str:
+            self._make_pile(name, seen_by)
+        elif seen_by != "all":
+            self._check_seen_by(name, seen_by)
+        if layout.past is not None:
+            layout.notice(layout.stacks[name], layout.outline.everyone & ~layout.blind)
+        return self._piles[name]
+
+    def _make_pile(self, name: str, seen_by: Seats) -> None:
         if type(name) is not str:
             raise wrong_type("a pile's name", "text", name)
         if name == MELDS:
             raise LinmodseqError("the name 'melds' is taken; use table.melds and table.lay")
         layout = self._layout
-        layout.stacks[name] = Stack(name, layout.outline.seats("seen_by", seen_by), [])
+        layout.stacks[name] = Stack(name, layout.outline.seats("seen_by", seen_by), 0, [])
         self._piles[name] = Pile(layout, layout.stacks[name])
-        return self._piles[name]
 
     def _check_seen_by(self, name: str, seen_by: Seats) -> None:
         layout = self._layout
@@ -131,8 +137,8 @@ class Table:
             raise wrong_type("melds", "a list of melds", melds)
         new = tuple(map(layout.outline.meld, melds))
         before, after = Counter(chain(*layout.melds)), Counter(chain(*new))
-        layout.give(stack, list((after - before).elements()), layout.stacks[MELDS])
-        layout.give(layout.stacks[MELDS], list((before - after).elements()), stack)
+        layout.give(stack, list((after - before).elements()), layout.stacks[MELDS], False)
+        layout.give(layout.stacks[MELDS], list((before - after).elements()), stack, False)
         layout.melds = new
 
     @property

@@ -44,6 +44,8 @@ class Notes(dict[Any, Any]):
 
 def is_immutable(value: object) -> bool:
     """Tell whether a value is hashed by its content, which is how Python marks immutability."""
+    if type(value) in (int, str):  # the usual notes
+        return True
     if isinstance(value, tuple | frozenset):
         return all(map(is_immutable, value))
     if value is None or isinstance(value, Enum | type) or isroutine(value):

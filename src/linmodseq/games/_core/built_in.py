@@ -221,7 +221,7 @@ class BuiltInKind(GameKind):
     def seated(self, state: Any, seating: Seating | None) -> Any:
         return seated(state, seating)
 
-    def replay(self, state: Any, move: str) -> Any:
+    def replay(self, state: Any, move: str, place: object = None) -> Any:
         return _replayed(state, move)
 
     def check_replay(self, state: Any, record: Document) -> None:

@@ -60,8 +60,8 @@ class GameKind(ABC):
         """Return the state before a record's first move."""
 
     @abstractmethod
-    def replay(self, state: Any, move: str) -> Any:
-        """Return the state after a recorded move."""
+    def replay(self, state: Any, move: str, place: object = None) -> Any:
+        """Return the state after a recorded move, which had any ``place`` among the legal ones."""
 
     @abstractmethod
     def seating(self, state: Any) -> Seating | None:

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.layout import Layout, Stack
-from linmodseq.games._card_game.moves import Move, Question
+from linmodseq.games._card_game.moves import Question
+from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.playing_out import RandomRunner
 from linmodseq.games._card_game.state import CardGameState, position_of
@@ -21,10 +23,10 @@ class _WatchedRunner(RandomRunner):
 
     watch: Callable[[int, int], object]
 
-    def decide(self, question: Question) -> Move:
-        move = super().decide(question)
+    def decide(self, question: Question) -> Answered:
+        answer = super().decide(question)
         self.watch(question.seat, len(question.pairs))
-        return move
+        return answer
 
 
 class _FixedShuffles(Layout):
@@ -35,10 +37,10 @@ class _FixedShuffles(Layout):
 
     seed: int
 
-    def _next_shuffle(self, stack: Stack) -> tuple[int, ...]:
+    def next_shuffle(self, stack: Stack) -> tuple[int, ...]:
         deck = self.outline.deck
         wanted, order = Counter(self.numbers[token] for token in stack.tokens), []
-        rng = np.random.default_rng([self.seed, self.shuffled, 3])
+        rng = np.random.default_rng([self.seed, self.shuffles[0], 3])
         # Which copies are taken is settled first, so that their places stay uniformly random.
         for number, place in zip(deck, rng.permutation(len(deck)).tolist(), strict=True):
             if wanted[number]:
@@ -55,8 +57,8 @@ def watched_at_random(
     needs_views: bool,
 ) -> CardGameState[Any] | None:
     """Play as a `Match` of random bots would, and return the last state, or None if it stalls."""
-    layout = Layout(outline_of(first.game), position_of(first).moment.start)
-    layout.is_tracked = needs_views or layout.outline.has_copies
+    moment = position_of(first).moment
+    layout = layout_of(outline_of(first.game), moment.start, moment.before if needs_views else None)
     return _played(first, layout, seed, most_moves, watch)
 
 
@@ -64,7 +66,7 @@ def winners_with_fixed_shuffles(
     first: CardGameState[Any], deal_seed: int, seed: int, most_moves: int
 ) -> tuple[int, ...]:
     layout = _FixedShuffles(outline_of(first.game), position_of(first).moment.start)
-    layout.seed, layout.is_tracked = deal_seed, layout.outline.has_copies
+    layout.seed = deal_seed
     last = _played(first, layout, seed, most_moves, lambda *_: None)
     return last.winners if last else ()
 

@@ -18,7 +18,7 @@ from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import quoted
 from linmodseq.games._analysis.bots import SearchBot, find_bot, random_bot
-from linmodseq.games._analysis.match import MAX_MOVES, Match, Trial
+from linmodseq.games._analysis.match import MAX_MOVES, Match, Trial, check_finite
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.state import CardGameState
 from linmodseq.games._core.protocols import Bot, Game, State
@@ -140,6 +140,7 @@ class Study:
             self.match, seed, counts_options=counts_options, needs_views=bool(self.measures)
         )
         record = self.match.record(Trial(seed, ()), tally.moves, last)
+        check_finite(record)
         return Played(
             seed=seed,
             moves=tally.moves,

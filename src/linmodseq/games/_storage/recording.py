@@ -9,7 +9,7 @@ from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import function_name, quoted, shortened
 from linmodseq.games._card_game.game import CardGame
-from linmodseq.games._card_game.saving import CARD_GAME
+from linmodseq.games._card_game.saving import CARD_GAME, CardGameKind
 from linmodseq.games._core.built_in import BuiltInGame
 from linmodseq.games._core.kind import GameKind, has_kind, kind_of
 from linmodseq.games._core.seats import made_distinct, name_key
@@ -41,7 +41,7 @@ def to_document(state: Any) -> Document:
         **kind.record(state),
     }
     version = 1 if _KEYS_OF_VERSION_2.isdisjoint([*document, *settings]) else 2
-    return {"version": version, **document}
+    return {"version": 3 if "chance" in document else version, **document}
 
 
 def _function_names(functions: Functions) -> dict[str, list[str]]:
@@ -62,14 +62,14 @@ def from_document(
             game = _make_game(_saved_kind(document), document, given, functions)
         kind = kind_of(game)
         state = kind.first_state(game, document)
-        moves = document["moves"]
+        moves, places = document["moves"], dict(enumerate(document.get("places", ()), 1))
         if not (isinstance(moves, list) and all(isinstance(move, str) for move in moves)):
             raise wrong_type("moves", "a list of texts", moves)
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise LinmodseqError(f"a part is missing or of the wrong kind ({error})") from None
     for number, move in enumerate(moves, 1):
         try:
-            state = kind.replay(state, move)
+            state = kind.replay(state, move, places.get(number))
         except LinmodseqError as error:
             raise type(error)(f"move {number}, {quoted(move)}, is refused: {error}") from None
     kind.check_replay(state, document)
@@ -127,10 +127,10 @@ def _make_card_game(
         )
     if functions:
         raise LinmodseqError(f"give {min(functions)} in an instance of {name}, as game=")
+    kind = CardGameKind(cls)
     if given is cls:
-        return kind_of(cls).from_json(cls, saved, {})
-    settings = kind_of(cls).to_json(given)
-    _check_settings(saved, {key: settings.get(key) for key in saved})
+        return kind.from_json(cls, saved, {})
+    kind.check_settings(given, saved, document["version"])
     return given
 
 

@@ -25,8 +25,8 @@ from linmodseq.games._storage.registry import Loaded
 G = TypeVar("G", bound=CardGame)
 
 _FORMAT = "linmodseq saved game"
-_NEWEST_VERSION = 2
-_MOST_BYTES = 2**24
+_NEWEST_VERSION = 3
+_MOST_BYTES = 2**28
 
 
 def save(state: object, path: str | os.PathLike[str]) -> None:
@@ -103,14 +103,21 @@ def to_bytes(state: object) -> bytes:
     if not unicodedata.is_normalized("NFC", text):
         # If an editor normalised a mix of forms, `_parse` could not restore it.
         text = _as_text(document, escaped=True)
-    return text.encode(errors="backslashreplace")  # JSON's own escape for a lone surrogate
+    data = text.encode(errors="backslashreplace")  # JSON's own escape for a lone surrogate
+    if len(data) > _MOST_BYTES:
+        raise TooLargeError(f"this game would take over {_MOST_BYTES:,} bytes, too many to load")
+    return data
 
 
 def _as_text(document: Document, *, escaped: bool) -> str:
     lines = []
     for key, value in document.items():
-        text = json.dumps(value, ensure_ascii=escaped, indent=4 if key == "moves" else None)
-        lines.append(f"  {json.dumps(key)}: " + text.replace("\n]", "\n  ]"))
+        if key == "moves" and value:  # a line each; indent= would take ten times as long
+            inner = json.dumps(value, ensure_ascii=escaped, separators=(",\n    ", ": "))[1:-1]
+            text = f"[\n    {inner}\n  ]"
+        else:
+            text = json.dumps(value, ensure_ascii=escaped)
+        lines.append(f"  {json.dumps(key)}: {text}")
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 

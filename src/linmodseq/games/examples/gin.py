@@ -65,6 +65,8 @@ class Gin(games.CardGame):
         return (c for c in spare if worth(c) >= excess and self._deadwood(hand - c) <= self.knock)
 
     def _show_down(self, table: games.Table, knocker: int, defender: int) -> None:
+        for hand in table.hands:
+            hand.show()
         knocked = best_melds(self.rules, table.hands[knocker], values=worth)
         open_melds = knocked.melds if knocked.leftover else ()
         defended = best_melds(self.rules, table.hands[defender], values=worth, add_to=open_melds)

@@ -84,7 +84,7 @@ class _Kind(BuiltInKind):
             return SequenceBoard.companion(game, **record["companion"])
         return super().first_state(game, record)
 
-    def replay(self, state: Any, move: str) -> Any:
+    def replay(self, state: Any, move: str, place: object = None) -> Any:
         if not isinstance(state, Companion):
             return super().replay(state, move)
         word, _, rest = move.partition(" ")
