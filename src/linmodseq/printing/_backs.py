@@ -6,16 +6,17 @@ import warnings
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from linmodseq._support.errors import LinmodseqError
+from linmodseq.printing._srgb import srgb_on_white
 
 _MOST_CROPPED = 0.15  # without a warning
 
 
 def back_image(path: Path, size: tuple[int, int]) -> Image.Image:
     """Read a picture as a viewer shows it, on white, and turn and crop it to cover ``size``."""
-    image = _on_white(_read(path))
+    image = _read(path)
     if (image.width - image.height) * (size[0] - size[1]) < 0:
         image = image.transpose(Image.Transpose.ROTATE_90)
     stretch = image.width * size[1] / (image.height * size[0])
@@ -25,24 +26,21 @@ def back_image(path: Path, size: tuple[int, int]) -> Image.Image:
             f"{size[0]} by {size[1]} pixels would fit",
             stacklevel=3,
         )
-    fitted = ImageOps.fit(image, size, Image.Resampling.LANCZOS)
-    fitted.info.clear()  # or a photograph's details would be copied to the shop
-    return fitted
+    return ImageOps.fit(image, size, Image.Resampling.LANCZOS)
 
 
 def _read(path: Path) -> Image.Image:
     file = BytesIO(path.read_bytes())
     try:
         with Image.open(file) as image:
-            return ImageOps.exif_transpose(image) or image.copy()
+            ImageOps.exif_transpose(image, in_place=True)
+            return srgb_on_white(image)
+    except ImageCms.PyCMSError:
+        raise LinmodseqError(
+            f"the colour profile in {path} is damaged, or is for another kind of picture; save the "
+            "picture again as sRGB"
+        ) from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         is_unknown = isinstance(error, UnidentifiedImageError)
         reason = "save it as PNG or JPEG" if is_unknown else error
         raise LinmodseqError(f"{path} cannot be read as a picture; {reason}") from None
-
-
-def _on_white(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
-        image = image.convert("I").point(lambda level: level / 257).convert("L")
-    paper = Image.new("RGBA", image.size, "white")
-    return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
