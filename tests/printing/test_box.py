@@ -238,45 +238,6 @@ def test_a_bad_back_is_refused_and_a_users_back_is_never_replaced(tmp_path):
     assert names(tmp_path) == ["back.png"]
 
 
-def test_old_cards_are_reported_until_they_are_cleaned(tmp_path):
-    printing.images(SMALL, tmp_path, backs=True, **TINY)
-    for _ in range(2):
-        with pytest.warns(
-            UserWarning, match=r"3 files from an earlier print \(3-2.*clean="
-        ) as caught:
-            printing.images(Pack(2, 1), tmp_path, **TINY)
-    assert caught[0].filename == __file__
-    printing.images(Pack(2, 1), tmp_path, clean=True, **TINY)
-    assert names(tmp_path) == ["1-0.png", "2-1.png"]
-
-
-def test_cleaning_removes_nothing_that_a_print_did_not_write(tmp_path):
-    folder = tmp_path / "shop"
-    printing.images(Pack(6, 1), folder, **TINY)
-    (folder / "3-2.png").write_bytes(b"retouched")
-    (folder / "9-9.png").write_bytes((folder / "1-0.png").read_bytes())
-    (folder / "back.png").write_bytes(b"mine")
-    (folder / "4-3.png").rename(outside := tmp_path / "4-3.png")
-    (folder / "4-3.png").mkdir()
-    record = folder / ".linmodseq-print"
-    record.write_text(record.read_text().replace("  4-3", "  ../4-3"))
-    with pytest.warns(UserWarning, match="3 files named like"):
-        printing.images(Pack(2, 1), folder, clean=True, **TINY)
-    assert names(folder) == ["1-0.png", "2-1.png", "3-2.png", "4-3.png", "9-9.png", "back.png"]
-    assert outside.exists()
-
-
-def test_a_print_that_fails_removes_nothing_and_records_what_it_wrote(tmp_path):
-    printing.images(Pack(2, 2), tmp_path, **TINY)
-    (tmp_path / "2-1.png").mkdir()
-    with pytest.raises(LinmodseqError, match="is a folder"):
-        printing.images(SMALL, tmp_path, clean=True, **TINY)
-    (tmp_path / "2-1.png").rmdir()
-    assert len(names(tmp_path)) == 5
-    printing.images(SMALL, tmp_path, cards="X", clean=True, **TINY)
-    assert names(tmp_path) == ["1-X.png"]
-
-
 def test_the_saved_object_has_every_card_in_its_cell(tmp_path, monkeypatch):
     monkeypatch.setattr("linmodseq.printing._tabletop._COLUMNS", 2)
     monkeypatch.setattr("linmodseq.printing._tabletop._ROWS", 2)
@@ -290,11 +251,11 @@ def test_the_saved_object_has_every_card_in_its_cell(tmp_path, monkeypatch):
         entry = deck["CustomDeck"][key]
         assert (entry["NumWidth"], entry["NumHeight"]) == (sheet.width, sheet.height)
         assert entry["FaceURL"] == "file:///" + sheet.face.resolve().as_posix().lstrip("/")
-    printing.tabletop(
-        SMALL, tmp_path, cards="0 1", base_url="https://example.org/my cards/", clean=True
+    [sheet] = printing.tabletop(
+        SMALL, tmp_path, cards="0 1", base_url="https://example.org/my cards/"
     )
-    assert '"BackURL": "https://example.org/my%20cards/back.png"' in saved.read_text()
-    assert names(tmp_path) == ["back.png", saved.name, "sheet-1-2x2-2-cards.png"]
+    assert f'"BackURL": "https://example.org/my%20cards/{sheet.back.name}"' in saved.read_text()
+    assert names(tmp_path) == [sheet.back.name, saved.name, sheet.face.name]
 
 
 @pytest.mark.parametrize(
@@ -342,7 +303,8 @@ def test_the_command_prints_a_designers_game_and_warns(tmp_path, monkeypatch, ca
     assert "Shed them all." in texts("box.pdf")[2]
     for cards in ("00,01", "00"):
         assert main(["print", "eights", "shop", "--f", "images", "--cards", cards]) == 0
-    assert capsys.readouterr().err.startswith("linmodseq: warning: shop also has 1 file from")
+        Path("shop/2-01.png").write_bytes(b"retouched")
+    assert capsys.readouterr().err.startswith("linmodseq: warning: shop also has 2-01.png")
     assert main(["print", "eigths", "a.pdf"]) == 2
     assert re.search("mod-7-mult-2.*eights", capsys.readouterr().err)
 

@@ -323,9 +323,10 @@ def test_the_command_reaches_every_output_and_option(tmp_path, monkeypatch, caps
         "d --format tabletop",
     ):
         assert main(["print", "mod-2-mult-1", *arguments.split()]) == 0
-    assert capsys.readouterr().out.replace(os.sep, "/").splitlines() == [
+    output = re.sub("-[0-9a-f]{12}", "-ID", capsys.readouterr().out)
+    assert output.replace(os.sep, "/").splitlines() == [
         *["a.pdf", "b/1-0.png", "b/2-1.png", "c/1-0.png", "c/2-1.png", "c/back.png"],
-        "Face: d/sheet-1-2x2-2-cards.png, Back: d/back.png, Width: 2, Height: 2, Number: 2",
+        "Face: d/sheet-1-2x2-2-cards-ID.png, Back: d/back-ID.png, Width: 2, Height: 2, Number: 2",
     ]
     same = printing.pdf(
         SMALL, "e.pdf", paper="letter", card="bridge", title="Ours", backs=True, reference=True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 import warnings
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -39,7 +39,12 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     shared("--cards", help='print only these cards, as "00 14 XX"')
     shared("--color", action="store_true", help="colour each digit, and mark wild cards")
     shared("--dials", action="store_true", help="draw a dial under each digit")
-    shared("--clean", action="store_true", help="remove what an earlier print left in the folder")
+    shared(
+        "--clean",
+        action=BooleanOptionalAction,
+        help="remove the unchanged files of earlier prints in both formats, or in neither; "
+        "if not given, in this format",
+    )
     shared("--set", nargs="+", action="extend", metavar="NAME=VALUE", help="the game's settings")
     # Abbreviations that newer options would make ambiguous.
     shared("--ba", "--bac", "--back", dest="backs", action="store_true", help=SUPPRESS)

@@ -35,7 +35,7 @@ def images(
     cards: CardsLike | None = None,
     color: bool = False,
     dials: bool = False,
-    clean: bool = False,
+    clean: bool | None = None,
 ) -> list[Path]:
     """Write a PNG at 300 dpi for each card, and return their paths in the pack's order.
 
@@ -55,13 +55,14 @@ def images(
         cards: print only these, in this order, each as often as it is given.
         color: give each digit value a colour, and mark wild cards.
         dials: draw a dial under each digit.
-        clean: remove the files that an earlier print left in the folder, in place of a warning.
+        clean: which unchanged files of earlier prints to remove: by default, those that
+            `images` wrote; if True, those of either format; if False, none.
     """
     labels = labels_to_print(deck_of(pack), cards, color, dials)
     picture = back_picture(backs)
     if not labels and not backs:
         raise LinmodseqError("cards= is empty, so there is nothing to print")
-    target = Folder(folder, clean, picture)
+    target = Folder(folder, "images", clean, picture)
     shop_bleed = chosen("shop", shop, _BLEEDS)
     cut = shop_bleed if bleed is None else _checked_bleed(bleed)
     pixels = _checked_size(size, cut)
@@ -71,13 +72,13 @@ def images(
 
     back = picture and back_image(picture, pixels)
     figures, paths = len(str(len(labels))), []
-    with target.recording(), progress(len(labels), "cards") as done:
+    with target.printing() as add, progress(len(labels), "cards") as done:
         for number, label in enumerate(labels, 1):
             name = f"{number:0{figures}}-{label.text}.png"
-            paths.append(target.write(name, png(card_image(label, pixels, cut))))
+            paths.append(add(name, png(card_image(label, pixels, cut))))
             done(1)
         if backs:
-            paths.append(target.write("back.png", png(back or card_image(None, pixels, cut))))
+            paths.append(add("back.png", png(back or card_image(None, pixels, cut))))
     return paths
 
 

@@ -76,5 +76,5 @@ def saved_object(name: str, sheets: Sequence[Sheet], back: Path, base_url: str |
 
 def _url(path: Path, base_url: str | None) -> str:
     # The program's own saves give a local path as it is, with no percent escapes.
-    local = f"file:///{path.resolve().as_posix().removeprefix('/')}"
+    local = f"file:///{(path.parent.resolve() / path.name).as_posix().removeprefix('/')}"
     return local if base_url is None else f"{base_url}/{path.name}"

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import pairwise
 from math import ceil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from linmodseq._cards.card import CardsLike
 from linmodseq._drawing.layout import Label
@@ -16,6 +19,9 @@ from linmodseq.printing._checks import back_picture, require_extra
 from linmodseq.printing._deck import Printable, deck_of, labels_to_print
 from linmodseq.printing._folder import Folder
 from linmodseq.printing._saved_object import Sheet, checked_base_url, saved_object
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _COLUMNS, _ROWS = 10, 7
 _CELL = (405, 567)  # the largest poker-shaped cell of which 10 by 7 fit in 4096 pixels
@@ -28,7 +34,7 @@ class TabletopSheet:
 
     >>> [sheet] = printing.tabletop(Pack(2, 2), "cards")
     >>> print(sheet)
-    Face: ...sheet-1-3x2-4-cards.png, Back: ...back.png, Width: 3, Height: 2, Number: 4
+    Face: ...sheet-1-3x2-4-cards-....png, Back: ...back-....png, Width: 3, Height: 2, Number: 4
     """
 
     face: Path
@@ -58,7 +64,7 @@ def tabletop(
     cards: CardsLike | None = None,
     color: bool = False,
     dials: bool = False,
-    clean: bool = False,
+    clean: bool | None = None,
 ) -> list[TabletopSheet]:
     """Write card sheets, a back and a saved object for Tabletop Simulator, and return the sheets.
 
@@ -78,33 +84,34 @@ def tabletop(
         cards: print only these, in this order, each as often as it is given.
         color: give each digit value a colour, and mark wild cards.
         dials: draw a dial under each digit.
-        clean: remove the files that an earlier print left in the folder, in place of a warning.
+        clean: which unchanged files of earlier prints to remove: by default, those that
+            `tabletop` wrote; if True, those of either format; if False, none.
     """
     deck, picture = deck_of(pack), back_picture(backs)
     labels = labels_to_print(deck, cards, color, dials)
     if len(labels) < 2:
         raise LinmodseqError("a deck in Tabletop Simulator needs at least 2 cards")
-    target, base_url = Folder(folder, clean, picture), checked_base_url(base_url)
+    target, base_url = Folder(folder, "tabletop", clean, picture), checked_base_url(base_url)
     require_extra()
     from linmodseq.printing._backs import back_image
-    from linmodseq.printing._raster import card_image, png
+    from linmodseq.printing._raster import card_image
 
-    back_png = png(back_image(picture, _CELL) if picture else card_image(None, _CELL))
+    back_drawn = back_image(picture, _CELL) if picture else card_image(None, _CELL)
     # Shared out evenly, so that no sheet is left with one card, which would not be a deck.
     count = ceil(len(labels) / (_COLUMNS * _ROWS - 1))
     ends = [ceil(len(labels) * sheet / count) for sheet in range(count + 1)]
     sheets = []
-    with target.recording(), progress(len(labels), "cards") as done:
+    with target.printing() as add, progress(len(labels), "cards") as done:
         for number, (start, stop) in enumerate(pairwise(ends), 1):
-            sheets.append(_write_sheet(target, f"{number:0{len(str(count))}}", labels[start:stop]))
+            sheets.append(_add_sheet(add, f"{number:0{len(str(count))}}", labels[start:stop]))
             done(stop - start)
-        back = target.write("back.png", back_png)
-        target.write("linmodseq-deck.json", saved_object(deck.name, sheets, back, base_url))
+        back = _add_image(add, "back", back_drawn)
+        add("linmodseq-deck.json", saved_object(deck.name, sheets, back, base_url))
     return [TabletopSheet(s.path, back, s.columns, s.rows, len(s.cards)) for s in sheets]
 
 
-def _write_sheet(folder: Folder, number: str, labels: list[Label]) -> Sheet:
-    from linmodseq.printing._raster import blank_image, card_image, png
+def _add_sheet(add: Callable[[str, bytes], Path], number: str, labels: list[Label]) -> Sheet:
+    from linmodseq.printing._raster import blank_image, card_image
 
     rows = max(ceil((len(labels) + 1) / _COLUMNS), 2)
     columns = ceil((len(labels) + 1) / rows)
@@ -112,5 +119,12 @@ def _write_sheet(folder: Folder, number: str, labels: list[Label]) -> Sheet:
     for cell, label in [*enumerate(labels), (columns * rows - 1, _HIDDEN)]:
         row, column = divmod(cell, columns)
         image.paste(card_image(label, _CELL), (column * _CELL[0], row * _CELL[1]))
-    path = folder.write(f"sheet-{number}-{columns}x{rows}-{len(labels)}-cards.png", png(image))
+    path = _add_image(add, f"sheet-{number}-{columns}x{rows}-{len(labels)}-cards", image)
     return Sheet(path, columns, rows, [label.text for label in labels])
+
+
+def _add_image(add: Callable[[str, bytes], Path], stem: str, image: Image.Image) -> Path:
+    """Name an image by its pixels, as Tabletop Simulator never loads an address twice."""
+    from linmodseq.printing._raster import png
+
+    return add(f"{stem}-{sha256(image.tobytes()).hexdigest()[:12]}.png", png(image))
