@@ -24,8 +24,9 @@ PANGRAMS = [
     "Árvíztűrő tükörfúrógép",
     "Ξεσκεπάζω την ψυχοφθόρα βδελυγμία",
     "Съешь же ещё булок, їжак, ґанок, ђак",
+    "Tiếng Việt, Ærø, Ğış, Șț, Əə, Ἀθῆναι, Қазақ әңгіме, ♠♥♦♣",
 ]
-BOLD = Path(str(files("font_roboto") / "files" / "Roboto-Bold.ttf"))
+BOLD = Path(str(files("matplotlib") / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"))
 
 
 def texts(path):
@@ -132,7 +133,7 @@ def test_titles_and_rules_print_as_typed(tmp_path):
     assert " ".join(PANGRAMS) in sheet
 
 
-def test_a_users_font_comes_first_and_the_built_in_fonts_fill_its_gaps(tmp_path):
+def test_a_users_font_comes_first_and_the_built_in_font_fills_its_gaps(tmp_path):
     vera = files("reportlab") / "fonts" / "VeraBd.ttf"
     path = printing.pdf(SMALL, tmp_path / "a", title="Big Игра", font=vera)
     assert texts(path)[0].startswith("Big Игра")
@@ -144,16 +145,6 @@ def test_a_font_that_is_cut_short_is_refused(length, tmp_path):
     (tmp_path / "f.ttf").write_bytes(BOLD.read_bytes()[:length])
     with pytest.raises(LinmodseqError, match="font= needs a TrueType file"):
         printing.pdf(SMALL, tmp_path / "a.pdf", font=tmp_path / "f.ttf")
-
-
-def test_only_text_beyond_western_europe_needs_the_second_font(tmp_path, monkeypatch):
-    from linmodseq.printing._fonts import _roboto
-
-    _roboto.cache_clear()
-    monkeypatch.setitem(sys.modules, "font_roboto", None)
-    assert texts(printing.pdf(SMALL, tmp_path / "a", title="Zoë"))[0].startswith("Zoë")
-    with pytest.raises(ImportError, match=r"\[print\]"):
-        printing.pdf(SMALL, tmp_path / "b", title="Игра")
 
 
 def test_chosen_cards_come_in_order_even_from_a_pack_too_large_to_print(tmp_path):

@@ -341,9 +341,12 @@ def test_the_command_refuses_an_option_of_another_format(tmp_path, capsys):
     assert capsys.readouterr().err == "linmodseq: --shop does not go with --format pdf\n"
 
 
+@pytest.mark.parametrize("package", ["reportlab", "matplotlib"])
 @pytest.mark.parametrize("write", WRITERS)
-def test_without_the_extra_the_error_says_how_to_get_it(write, tmp_path, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "reportlab", None)
+def test_without_the_extra_the_error_says_how_to_get_it(
+    write, package, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(ImportError, match=re.escape('pip install ".[print]"')) as caught:
         write(SMALL, tmp_path / "out")
     assert main(["print", "mod-2-mult-1", str(tmp_path / "out"), "--format", write.__name__]) == 2

@@ -14,7 +14,7 @@ from reportlab.pdfgen import canvas
 
 from linmodseq._drawing.lettering import text_width, written
 from linmodseq._drawing.shapes import INK, Stroke
-from linmodseq.printing._fonts import FONT_LOCK, VERA, Fonts
+from linmodseq.printing._fonts import DEJAVU, FONT_LOCK, Fonts
 
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
 _ROUND = 1
@@ -40,7 +40,7 @@ class Canvas:
             file,
             (width, height),
             invariant=1,
-            initialFontName=VERA.fontName,  # type: ignore[arg-type]  # the stubs have it as a number
+            initialFontName=DEJAVU.fontName,  # type: ignore[arg-type]  # the stubs have it as a number
         )
         self._pdf.setTitle(title)
         self._pdf.setAuthor("")
@@ -116,7 +116,7 @@ class Canvas:
         self._pdf.saveState()
         self._pdf.transform(stretch, 0, 0, -1, x, y)
         left = 0.0
-        for font, run in list(self.fonts.runs(text)) or [(VERA, "")]:
+        for font, run in list(self.fonts.runs(text)) or [(DEJAVU, "")]:
             self._pdf.setFont(font.fontName, size)
             self._pdf.drawString(left, 0, run, mode)
             left += font.stringWidth(run, size)

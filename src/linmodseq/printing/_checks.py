@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 def require_extra() -> None:
     with needs_extra("print", "printing"):
-        for module in ("reportlab", "pypdfium2", "PIL"):
+        for module in ("reportlab", "pypdfium2", "PIL", "matplotlib"):
             import_module(module)
 
 

@@ -6,27 +6,29 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
-from importlib.resources import files
 from io import BytesIO
 from itertools import groupby
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+import matplotlib
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.extras import needs_extra
 from linmodseq._support.files import as_path
 from linmodseq._support.wording import quoted
 
 # To embed a font, reportlab reads it through one cursor, which all documents share.
 FONT_LOCK = Lock()
 
-VERA = TTFont("linmodseq-Vera", str(files("reportlab") / "fonts" / "Vera.ttf"))
-registerFont(VERA)
+DEJAVU = TTFont(
+    "linmodseq-DejaVu", str(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"))
+)
+registerFont(DEJAVU)
 
 # The Indic scripts, Tibetan, Myanmar and Khmer, whose letters must be joined and reordered.
 _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]")
@@ -35,11 +37,11 @@ _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]")
 class Fonts(NamedTuple):
     """Fonts in order of preference: each character is set in the first that has it."""
 
-    choices: tuple[TTFont, ...] = (VERA,)
+    choices: tuple[TTFont, ...] = (DEJAVU,)
 
     def runs(self, text: str) -> Iterator[tuple[TTFont, str]]:
         for font, characters in groupby(text, self.font_for):
-            yield font or VERA, "".join(characters)
+            yield font or DEJAVU, "".join(characters)
 
     def width(self, text: str, size: float) -> float:
         return sum(font.stringWidth(run, size) for font, run in self.runs(text))
@@ -50,11 +52,7 @@ class Fonts(NamedTuple):
 
 def fonts_for(texts: Mapping[str, str], path: str | os.PathLike[str] | None) -> Fonts:
     """Choose fonts for some texts, given by what to call them, or say which cannot be drawn."""
-    fonts = Fonts()
-    if path is not None:
-        fonts = Fonts((_users_font(path), _roboto(), VERA))
-    elif not all(map(fonts.font_for, set("".join(texts.values())))):
-        fonts = Fonts((_roboto(), VERA))
+    fonts = Fonts() if path is None else Fonts((_users_font(path), DEJAVU))
     for name, text in texts.items():
         for character in dict.fromkeys(text):
             if reason := _why_undrawable(character, fonts, path):
@@ -71,16 +69,9 @@ def _why_undrawable(character: str, fonts: Fonts, path: object) -> str | None:
             "it would come out wrong, even with font="
         )
     if not fonts.font_for(character):
-        lacking = "the built-in fonts cannot" if path is None else f"the font {path} cannot"
+        lacking = "the built-in font cannot" if path is None else f"the font {path} cannot"
         return f"which {lacking} draw; give font= (--font) a TrueType file that has it"
     return None
-
-
-@cache
-def _roboto() -> TTFont:
-    with needs_extra("print", "printing this text"):
-        data = (files("font_roboto") / "files" / "Roboto-Regular.ttf").read_bytes()
-    return _registered(data)
 
 
 def _users_font(path: str | os.PathLike[str]) -> TTFont:
