@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -16,19 +17,30 @@ ROWS = [CARDS[at : at + 10] for at in range(0, 100, 10)]
 TEXT = "\n".join(" ".join(card or "**" for card in row) for row in ROWS)
 TURNED = games.SequenceBoard(layout=TEXT)
 HAND = "Ks 2h 3h 7c 9d Qd Jc"
+CSV = TEXT.replace(" ", ",")
+LINES = TEXT.splitlines()
+NUMBERED = "\n".join(f"{number} {line}" for number, line in enumerate(LINES, 1))
 
 
 @pytest.mark.parametrize(
     "layout",
     [
         ROWS,
-        TEXT.splitlines(),
+        LINES,
         dict(zip(STANDARD.layout, CARDS, strict=True)),
         TEXT.replace("**", "").replace(" ", ",").replace("\n", "\r\n"),
         TEXT.replace("**", "Free").replace(" ", ";").upper() + "\n;;;\n",
         "# My board\n\n" + TEXT.replace(" ", "\t").replace("s", "♠").replace("10", "T"),
         TEXT.replace("h", " of hearts"),
         "\n".join(str(TURNED.start().view(None)).splitlines()[:11]),
+        "sep=;\n" + TEXT.replace(" ", ";"),
+        "Gran's board as of 2019: 2D,,,\n,,,\nLeft,,,Right\n" + CSV + "\nCopied by Ada",
+        f"```csv\n{CSV}\n```",
+        "Board\n*****\n" + TEXT.replace("h", " of hearts").replace("d ", " ♦ "),
+        "Row A B C D E F G H I J\n" + NUMBERED.replace("**", "★"),
+        "1 2 3 4 5 6 7 8 9 10\n" + TEXT.replace(" ", ""),
+        TEXT.replace(" ", " | ").replace("\n", "\n|---|---|\n"),
+        [["Our board"], *ROWS],
     ],
 )
 def test_a_layout_as_people_copy_it(layout):
@@ -41,19 +53,42 @@ def test_a_layout_as_people_copy_it(layout):
     [
         ("", "this has 0"),
         (ROWS[:9], "this has 9"),
-        (TEXT.replace("5d ", "", 1), "row 2 of the layout has 9 cards, not 10"),
-        (TEXT.replace("**", "2s", 1), "row 1 of the layout has 9 cards between its corners"),
-        (TEXT.replace("** 6d", "6d **"), "in row 1 of the layout, '\\*\\*' is not a card"),
-        (TEXT.replace("6d", "7d", 1), "6d is on d8; 7d is on b1 c1 c8"),
-        (TEXT.replace("6d", "Jd", 1), "Jd is on b1"),
         ({"k1": "2s"}, "'a1' to 'j10'"),
         (TEXT * 100, "at most 10,000"),
     ],
-    ids=range(9),
+    ids=range(4),
 )
 def test_a_wrong_layout_says_where(layout, reason):
     with pytest.raises(LinmodseqError, match=reason):
         games.SequenceBoard(layout=layout)
+
+
+@pytest.mark.parametrize(
+    ("board", "reason"),
+    [
+        (TEXT.replace("5d ", "", 1), "row 2 of the layout (line 4) has 9 cards, not 10"),
+        (TEXT.replace("**", "2s", 1), "(line 3) has 9 cards between its corners"),
+        (TEXT.replace("** 6d", "6d **"), "(line 3) has a corner that is not at an end"),
+        (TEXT.replace("6d", "6x", 1), "in row 1 of the layout (line 3), '6x' is not a card"),
+        (TEXT.replace("6d", "7d", 1), "6d is on d8 (line 10); 7d is on b1 (line 3), c1 (line 3),"),
+        (TEXT.replace("6d", "Jd", 1), "Jd is on b1 (line 3)"),
+        (TEXT.replace(LINES[4], ""), "this has 9, from line 3 to line 12"),
+        (TEXT.replace(LINES[4], "5d 3h"), "row 5 of the layout (line 7) has 2 cards"),
+        (TEXT.replace(LINES[0], "** D6 D7 D8 D9 **"), "line 3 is not a row of cards"),
+        (TEXT.replace(LINES[9], "** S9 S8 S7 S6 **"), "line 12 is not a row of cards"),
+        (TEXT.replace("5d", "#REF!", 1), "line 4 is not a row of cards like Ks or 10d: '#REF! 3h"),
+        (TEXT.replace("\n", "\nturn\n", 1), "line 4 is not a row of cards like Ks or 10d: 'turn'"),
+        (f"{LINES[0].replace('6d', '6x')}\n{TEXT}", "this has 11, from line 3 to line 13"),
+        (f"{TEXT}\nAnother\n{TEXT}", "this has 21"),
+        ("j i h g f e d c b a\n" + TEXT, "line 3 of the layout has the columns out of order"),
+        ("10 9 8 7 6 5 4 3 2 1\n" + TEXT, "they must run from 1 to 10"),
+        ("\n".join(NUMBERED.splitlines()[::-1]), "row 1 of the layout (line 3)"),
+    ],
+    ids=range(17),
+)
+def test_a_damaged_board_under_a_title_names_its_line(board, reason):
+    with pytest.raises(LinmodseqError, match=re.escape(reason)):
+        games.SequenceBoard(layout=f"Our board\n\n{board}")
 
 
 @pytest.mark.parametrize("bot", ["random", "minimal", "greedy"])
@@ -92,7 +127,7 @@ def test_a_version_2_file_with_a_layout_opens_whole(tmp_path):
 def test_the_commands_read_a_layout(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("builtins.input", lambda prompt: "quit")
-    Path("board.csv").write_text(TEXT.replace(" ", ","), "utf-8-sig")
+    Path("board.csv").write_text(f"sep=,\n{CSV}", "utf-8-sig")
     for command in (["companion", "--hand", HAND, "--first", "me"], ["play", "sequence"]):
         assert main([*command, "--layout", "board.csv", "--save", command[0]]) == 0
         assert games.load(command[0]).game.layout == TURNED.layout
