@@ -11,7 +11,7 @@ ON_LOOPBACK = "import distributed.utils\ndistributed.utils._get_ip = lambda *_, 
 
 
 @contextmanager
-def dask_executor(workers=1, processes=False):
+def dask_client(workers=1, processes=False):
     cluster = {
         "n_workers": workers,
         "threads_per_worker": 1,
@@ -28,4 +28,10 @@ def dask_executor(workers=1, processes=False):
         distributed.LocalCluster(**cluster) as local,
         distributed.Client(local) as client,
     ):
+        yield client
+
+
+@contextmanager
+def dask_executor(workers=1, processes=False):
+    with dask_client(workers, processes) as client:
         yield client.get_executor()

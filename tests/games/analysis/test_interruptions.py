@@ -11,6 +11,7 @@ from multiprocessing import get_context
 
 import psutil
 import pytest
+from clusters import dask_client, dask_executor
 
 from linmodseq import LinmodseqError, Pack, Rules, games
 from linmodseq._cli import workers
@@ -44,6 +45,37 @@ def test_finished_games_are_kept_on_the_exception(pool, error):
     assert kept[:30] == WHOLE[:30]
     assert kept[30:] == [record for record in WHOLE[31:] if record in kept]
     assert ".partial" in caught.value.__notes__[-1]
+
+
+def failing_bot(view, rng):
+    if rng.random() < 0.002:
+        raise ZeroDivisionError("a slip")
+    return view.moves()[0]
+
+
+def tune(game, bot, **options):
+    return games.tune(lambda n: game, {"n": [1]}, goals={"turns": (1, 9)}, bot=bot, **options)
+
+
+def compare(game, bot, **options):
+    return games.compare({"only": game}, bot, **options)
+
+
+def test_a_dask_client_is_told_to_give_its_executor():
+    with dask_client() as client:
+        for run in (games.playtest, compare, games.review, tune):
+            with pytest.raises(TypeError, match=r"pass client\.get_executor\(\)"):
+                run(RUMMY, "random", executor=client)
+
+
+def test_a_bots_error_comes_through_dask_with_the_finished_games():
+    with dask_executor() as executor:
+        for run in (games.playtest, compare, games.review):
+            with pytest.raises(LinmodseqError, match="ZeroDivisionError: a slip") as caught:
+                run(RUMMY, failing_bot, seed=1, executor=executor)
+            assert caught.value.partial
+        with pytest.raises(LinmodseqError, match="ZeroDivisionError: a slip"):
+            tune(RUMMY, failing_bot, budget=1000, seed=1, executor=executor)
 
 
 def test_there_is_no_report_of_no_games():

@@ -44,8 +44,10 @@ def run_trials(
         for trial in remaining:
             keep([run(trial)])
         return
-    if not hasattr(executor, "submit"):
-        raise wrong_type("executor", "a concurrent.futures.Executor", executor)
+    # Having submit() is not enough: a Dask Client has, but its futures cancel and fail differently.
+    if not isinstance(executor, futures.Executor):
+        expected = "a concurrent.futures.Executor (for Dask, pass client.get_executor())"
+        raise wrong_type("executor", expected, executor)
     job = _Parcel(run) if isinstance(executor, futures.ProcessPoolExecutor) else run
     waiting: deque[Future[tuple[list[R], float]]] = deque()
 
