@@ -81,8 +81,13 @@ class Proposer:
             else kinds.CategoricalDistribution(range(len(values)))
             for name, values in choices.values.items()
         }
-        seed = int(rng.integers(2**32))
-        sampler = optuna.samplers.TPESampler(n_startup_trials=at_random, seed=seed)
+        sampler = optuna.samplers.TPESampler(
+            n_startup_trials=at_random,
+            seed=int(rng.integers(2**32)),
+            # Optuna 5 turns these two on by default, and 4.0 warns that they are experimental.
+            multivariate=False,
+            constant_liar=False,
+        )
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.WARNING)  # it announces each new study
         try:
