@@ -88,6 +88,19 @@ def test_a_large_space_is_searched_quietly(capfd):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.filterwarnings("error")
+def test_every_version_of_optuna_is_asked_for_the_same_search():
+    letters = list("abcdefghij")  # for numbers, the versions' own arithmetic differs
+    space = {"tens": letters, "units": letters}
+
+    def dial(tens, units):
+        return Dial(letters.index(tens), letters.index(units))
+
+    tried = tuned(space, make=dial, budget=200).records()
+    names = sorted(each["tens"] + each["units"] for each in tried)
+    assert " ".join(names) == "ac bi cc cg dd ei fh ib ic ii"
+
+
 @pytest.mark.parametrize(("space", "budget"), [(UNITS, 40), (UNITS, 333), (LARGE, 201)])
 def test_the_budget_is_kept_and_is_what_the_bar_counts(space, budget, monkeypatch):
     counts, stops = [], []
@@ -151,6 +164,79 @@ def test_a_goal_may_need_search():
 
     tuning = games.tune(Sampled, space, goals=goals, budget=600, seed=1)
     assert (tuning.review["skill"].value, tuning.goals_met) == (0, True)
+
+
+class Stuck(Toss):
+    def play(self, move):
+        return self
+
+
+@dataclass(frozen=True)
+class Sticky:
+    """A share of its games never end. The more of them, the nearer its score is to 7."""
+
+    stuck: float
+
+    def start(self, seed):
+        kind = Stuck if Random(seed).random() < self.stuck else Toss
+        return kind(7 if self.stuck else 9)
+
+
+@dataclass(frozen=True)
+class Climb(games.CardGame):
+    """The first to reach three wins, so nobody does if the ladder is shorter."""
+
+    rungs: int = 3
+    pack = Pack(5, 1)
+
+    def turn(self, table):
+        table.choose(step=[1, 2])
+        table.scores[table.player] = min(table.scores[table.player] + 1, self.rungs)
+        if table.scores[table.player] == 3:
+            table.end()
+
+
+def test_a_game_that_nobody_wins_is_not_a_fair_one():
+    def fairest(*rungs):
+        goals = {"seat_gap": (0, 0.05)}
+        return games.tune(Climb, {"rungs": rungs}, goals=goals, budget=100, seed=1, max_moves=20)
+
+    tuning = fairest(2, 3)
+    assert (tuning.game.rungs, tuning.goals_met) == (3, False)
+    assert [each["distance"] for each in tuning.records()] == [pytest.approx(19), inf]
+    assert "1 stalled too often to meet any goal, such as rungs=2." in str(tuning)
+    alone = fairest(2)
+    assert (alone.review["seat_gap"].value, alone.goals_met) == (0, False)
+    assert "The nearest is rungs=2, but 100.0%" in str(alone)
+    assert "missed, as games stall" in alone._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("goal", "stuck", "is_met"),
+    [({}, 0, False), ({"stalls": (0, 0.2)}, 0, False), ({"stalls": (0, 0.8)}, 0.5, True)],
+)
+def test_a_variant_that_stalls_loses_unless_a_goal_allows_it(goal, stuck, is_met):
+    goals, options = {"score": (6.9, 7.1)} | goal, {"budget": 600, "seed": 1, "max_moves": 3}
+    space = {"stuck": [0, 0.5, 1]}
+    tuning = games.tune(Sticky, space, goals=goals, measures={"score": score}, **options)
+    assert (tuning.game.stuck, tuning.goals_met) == (stuck, is_met)
+
+
+def test_a_rare_stall_is_no_bar():
+    tuning = tuned({"stuck": [0, 0.02]}, make=Sticky, max_moves=3)
+    assert (tuning.game.stuck, tuning.goals_met) == (0.02, True)
+
+
+def test_stalls_are_seen_when_no_goal_needs_plain_games():
+    goals = {"luck": (0, 1)}
+    tuning = games.tune(Sticky, {"stuck": [1, 0]}, goals=goals, budget=100, seed=1, max_moves=3)
+    assert "1 stalled too often to meet any goal, such as stuck=1." in str(tuning)
+
+
+def test_stalls_that_the_search_saw_count_though_the_review_is_too_short_to_show_them():
+    tuning = tuned({"stuck": [0.2]}, make=Sticky, budget=100, seed=2, max_moves=3)
+    assert tuning.review["stalls"].low < 0.05
+    assert not tuning.goals_met
 
 
 def test_failures_are_recorded_and_the_search_goes_on():

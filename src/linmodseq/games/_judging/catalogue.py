@@ -31,6 +31,7 @@ FIGURES = {
 SEARCHED = ("comebacks", "skill", "depth")
 UP_TO_ONE = ("forced", "wins", "seat_gap", "ties", "stalls", "luck", *SEARCHED)
 OF_RIVALS = ("seat_gap", "ties", "margin", "comebacks")
+SERIOUS_STALLS = 0.05
 
 
 def written(name: str, estimate: Estimate) -> str:

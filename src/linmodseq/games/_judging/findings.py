@@ -14,7 +14,7 @@ from linmodseq._support.estimate import Estimate, share
 from linmodseq._support.wording import counted, in_words
 from linmodseq.games._analysis.match import Match, Trial
 from linmodseq.games._core.protocols import State
-from linmodseq.games._judging.catalogue import written
+from linmodseq.games._judging.catalogue import SERIOUS_STALLS, written
 from linmodseq.games._judging.outcomes import Comeback, Outcome, Played, Replayed, duels_of, of_kind
 from linmodseq.games._judging.study import Study, Task
 
@@ -114,7 +114,8 @@ def win_rates(games: Sequence[Played]) -> list[Estimate]:
 def _stalls(stalls: Estimate, evidence: _Evidence) -> Iterator[_Flaw]:
     if stalls.low > 0.01:
         example = evidence.game_with_most(lambda game: game.is_stalled)
-        yield _Flaw("Games stall before they reach a proper end", stalls.low > 0.05, example)
+        sentence = "Games stall before they reach a proper end"
+        yield _Flaw(sentence, stalls.low > SERIOUS_STALLS, example)
 
 
 def _seat_gap(gap: Estimate, evidence: _Evidence) -> Iterator[_Flaw]:

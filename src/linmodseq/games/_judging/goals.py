@@ -11,7 +11,7 @@ from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.estimate import Estimate
 from linmodseq._support.wording import quoted
-from linmodseq.games._judging.catalogue import UP_TO_ONE
+from linmodseq.games._judging.catalogue import SERIOUS_STALLS, UP_TO_ONE
 from linmodseq.games._judging.study import read_names
 
 Figures = Mapping[str, Estimate]
@@ -27,8 +27,16 @@ class Goal(NamedTuple):
         return max(self.low - high, low - self.high, 0) / (self.high - self.low or 1)
 
 
+def stalls_too_often(goals: Sequence[Goal], figures: Figures) -> bool:
+    """Tell whether stalls are serious, and surely more than any goal allows."""
+    allowed = [goal.high for goal in goals if goal.name == "stalls"]
+    return "stalls" in figures and figures["stalls"].low > max([SERIOUS_STALLS, *allowed])
+
+
 def distance(goals: Sequence[Goal], figures: Figures, allowance: float = 0) -> float:
     """Sum the distances outside the ranges, forgiving a share of each figure's interval."""
+    if stalls_too_often(goals, figures):  # a game that nobody wins would pass for a fair one
+        return inf
     gaps = []
     for goal in goals:
         if (found := figures.get(goal.name)) is None:

@@ -21,7 +21,7 @@ from linmodseq.games._analysis.playtest import attach_partial
 from linmodseq.games._core.protocols import Bot, Game
 from linmodseq.games._judging.catalogue import FIGURES, SEARCHED
 from linmodseq.games._judging.choices import Choices, Places, Proposer
-from linmodseq.games._judging.goals import Goal, distance, doubt, read_goals
+from linmodseq.games._judging.goals import Goal, distance, doubt, read_goals, stalls_too_often
 from linmodseq.games._judging.study import Measures, Study, read_measures
 from linmodseq.games._judging.tuning import Tuning, written_settings
 from linmodseq.games._judging.variants import Variant, described, games_in_block, play_more
@@ -58,6 +58,7 @@ def tune(
     {'hand_size': 1}
 
     A variant that cannot be made or played is recorded with its error, and the search goes on.
+    One that stalls seriously meets no goal, unless a goal for ``stalls`` allows that many.
     After Ctrl-C or any other error, the exception's ``partial`` is a `Tuning` of the games that had
     finished, or None if there were none.
 
@@ -217,7 +218,8 @@ class _Search:
         variant = self.tried[places] = Variant(self.choices.settings(places))
         measures = {name: each for name, each in self.measures.items() if name in self.names}
         try:
-            study = self.study(self.make(**variant.settings), only=self.names, measures=measures)
+            game = self.make(**variant.settings)
+            study = self.study(game, only=[*self.names, "stalls"], measures=measures)
         except Exception as error:
             variant.error = described(error)
             return variant
@@ -236,10 +238,11 @@ class _Search:
         return distance(goals, found, 0.5) + distance(goals, found) / 10, doubt(goals, found)
 
     def _ranked(self) -> list[Variant]:
-        """Put first those that stayed longest in the race, and the nearest first among them."""
+        """Of those whose games end, put first the longest in the race, and then the nearest."""
 
-        def rank(variant: Variant) -> tuple[bool, int, float, float]:
+        def rank(variant: Variant) -> tuple[float, ...]:
             goals, found = self.goals, variant.figures()
-            return bool(variant.error), -variant.blocks, distance(goals, found), doubt(goals, found)
+            faults = bool(variant.error), stalls_too_often(goals, found)
+            return *faults, -variant.blocks, distance(goals, found), doubt(goals, found)
 
         return sorted(self.tried.values(), key=rank)

@@ -11,7 +11,7 @@ from linmodseq._drawing.grid import text_table
 from linmodseq._support.wording import counted, quoted
 from linmodseq.games._analysis.tables import html_table
 from linmodseq.games._judging.catalogue import written
-from linmodseq.games._judging.goals import Goal, distance, doubt
+from linmodseq.games._judging.goals import Goal, distance, doubt, stalls_too_often
 from linmodseq.games._judging.report import Review
 from linmodseq.games._judging.study import Study
 from linmodseq.games._judging.variants import Variant
@@ -34,7 +34,8 @@ class Tuning(Generic[G]):
         game: that variant.
         review: a `Review` of it on fresh deals, as the games that chose it would flatter it. In an
             exception's ``partial``, it has only those games.
-        goals_met: whether that review has every figure in its range; False in a ``partial``.
+        goals_met: whether that review has every figure in its range. It is False if the variant
+            stalls too often, and in a ``partial``.
     """
 
     settings: dict[str, object]
@@ -55,7 +56,12 @@ class Tuning(Generic[G]):
         study = cast(Study, pick.study)
         self.settings, self.game = dict(pick.settings), cast(G, study.match.game)
         self.review = Review(study, pick.outcomes)
-        self.goals_met = is_finished and distance(goals, self.review) == 0
+        # The search often has more games of the pick, so it may show stalls that the review cannot.
+        searched = next(each for each in ranked if each.settings is pick.settings)
+        evidence = (self.review, searched.figures())
+        self._stalls = next((e["stalls"] for e in evidence if stalls_too_often(goals, e)), None)
+        self.goals_met = is_finished and not self._stalls and distance(goals, self.review) == 0
+        self._stalling = [v.settings for v in ranked if stalls_too_often(goals, v.figures())]
         self._goals, self._size, self._games, self._is_finished = goals, size, games, is_finished
         self._records = [_record(variant, goals) for variant in ranked]
         self._failed = [(variant.settings, variant.error) for variant in ranked if variant.error]
@@ -64,8 +70,8 @@ class Tuning(Generic[G]):
         """Return a plain dict for each variant tried, best first, ready for ``pandas.DataFrame``.
 
         Each has the settings, the goals' figures from the search's own games, the ``distance``
-        from the goals, the number of ``games``, and the ``error`` or None. A key that is taken
-        gets a trailing underscore.
+        from the goals, the number of ``games``, and the ``error`` or None. The distance is
+        infinite if the variant stalls too often. A key that is taken gets a trailing underscore.
 
         >>> space, goals = {"players": [0, 2]}, {"turns": (20, 30)}
         >>> tuning = games.tune(games.examples.Eights, space, goals=goals, budget=50, seed=1)
@@ -91,7 +97,10 @@ class Tuning(Generic[G]):
             return f"The search was cut short. The best so far is {settings}."
         if self.goals_met:
             return f"The goals are met by {settings}."
-        return f"No variant was found that meets the goals. The nearest is {settings}."
+        verdict = f"No variant was found that meets the goals. The nearest is {settings}"
+        if self._stalls:
+            return f"{verdict}, but {written('stalls', self._stalls)} of its games stall."
+        return f"{verdict}."
 
     def _table(self) -> list[list[str]]:
         games = "fresh games" if self._is_finished else "games so far"
@@ -101,7 +110,9 @@ class Tuning(Generic[G]):
             if found is None:
                 rows.append([goal.name, wanted, "no game gave this figure", "missed"])
                 continue
-            if distance([goal], self.review):
+            if self._stalls:
+                verdict = "missed, as games stall"
+            elif goal.gap(found.value, found.value):
                 verdict = "missed" if goal.gap(found.low, found.high) else "missed, but may be met"
             else:
                 verdict = "met, but not surely" if doubt([goal], self.review) else "met"
@@ -115,6 +126,12 @@ class Tuning(Generic[G]):
             settings, error = self._failed[0]
             notes.append(
                 f"{len(self._failed):,} failed, such as {written_settings(settings)}: {error}"
+            )
+        if self._stalling:
+            notes.append(
+                f"{len(self._stalling):,} stalled too often to meet any goal, such as "
+                f"{written_settings(self._stalling[0])}. If such games are only long, raise "
+                "max_moves; to allow stalls, give a goal for them."
             )
         return [*notes, *map(str, self.review.findings)]
 

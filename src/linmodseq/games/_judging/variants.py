@@ -42,10 +42,9 @@ def described(error: Exception) -> str:
 
 
 def games_in_block(names: Collection[str]) -> int:
-    """Count the games that a block of trials takes to measure these figures."""
+    """Count the games that a block of trials takes to measure these figures and ``stalls``."""
     searched = sum(Task(name, 0).games for name in SEARCHED if name in names)
-    needs_games = any(name not in ("luck", *SEARCHED) for name in names)
-    return BLOCK * (needs_games + ("luck" in names) + searched)
+    return BLOCK * (1 + ("luck" in names) + searched)
 
 
 def play_more(
