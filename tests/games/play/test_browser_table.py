@@ -340,6 +340,30 @@ def test_playing_again_keeps_the_finished_game(tmp_path):
     assert games.load(tmp_path / "quick.json", game=game) == table.session.state
 
 
+def test_playing_again_waits_until_the_finished_game_can_be_kept(tmp_path):
+    game = game_of(lambda self, table: (table.choose(win=True), table.end([0])))
+    folder, away = tmp_path / "games", tmp_path / "away"
+    table = table_of(game, autosave=Autosave(folder / "quick.json"))
+    folder.rename(away)
+    folder.touch()
+    send(table, "offer", index=0)
+    send(table, "again")
+    assert table.show(0)["ending"]
+    assert table.show(0)["notice"].endswith("No new game is dealt until this one is kept.")
+    folder.unlink()
+    away.rename(folder)
+    send(table, "again")
+    assert games.load(folder / "quick-game-1.json", game=game).is_over
+    assert games.load(folder / "quick.json", game=game).history == ()
+
+
+def test_news_of_the_file_outlasts_a_bots_move(tmp_path):
+    table = table_of(Shed(), autosave=Autosave(tmp_path / "c.json"))
+    (tmp_path / "c.json").write_text("another game")
+    send(table, "typed", text="draw")
+    assert (len(table.show(0)["log"]), "c-2.json" in table.show(0)["notice"]) == (2, True)
+
+
 def test_work_for_a_state_that_has_gone_is_dropped():
     jobs = []
     table = table_of(RUMMY, state=RUMMY.start(1).play("draw"), run=jobs.append)

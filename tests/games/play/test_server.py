@@ -4,12 +4,14 @@ import http.client
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import threading
 from contextlib import ExitStack, closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -317,6 +319,18 @@ def test_a_dropped_connection_comes_back_to_the_same_game(host):
     assert bo.play("draw")["version"] == ada.next()["version"]
 
 
+def test_a_closed_stream_ends(host, monkeypatch):
+    has_ended, watch = threading.Event(), BrowserTable.watch
+
+    def watched(table, watcher):
+        unwatch = watch(table, watcher)
+        return lambda: (unwatch(), has_ended.set())
+
+    monkeypatch.setattr(BrowserTable, "watch", watched)
+    host().stack.close()
+    assert has_ended.wait(30)
+
+
 def test_a_quiet_stream_has_a_heartbeat(host, monkeypatch):
     monkeypatch.setattr(web_app, "_HEARTBEAT_SECONDS", 0.01)
     ada, _ = host().people
@@ -360,6 +374,51 @@ def test_a_restart_brings_back_the_game_and_its_links(host, tmp_path):
     path.unlink()
     new_game = host(autosave=Autosave(path))
     assert new_game.people[0].path != first.people[0].path
+
+
+def test_the_host_hears_once_that_saves_fail_and_then_that_they_work(host, tmp_path):
+    folder = tmp_path / "games"
+    folder.touch()
+    hosted = host(autosave=Autosave(folder / "c.json"))
+    ada, bo = hosted.people
+    notice = ada.play("draw")["notice"]
+    assert ("Could not save" in notice, "save FILE" in notice) == (True, False)
+    assert hosted.said[4:] == [notice]
+    folder.unlink()
+    bo.next()
+    bo.play("draw")
+    assert hosted.said[5].startswith("Saving works again")
+    assert read_links(links_file(folder / "c.json")).port == ada.port
+
+
+def test_the_links_follow_a_game_to_its_new_file(host, tmp_path):
+    old, new = tmp_path / "c.json", tmp_path / "c-2.json"
+    first = host(autosave=Autosave(old))
+    old.write_bytes(old.read_bytes() + b"\n")
+    first.people[0].play("draw")
+    assert f"This game is saved in {new} from here on." in first.said[5]
+    first.stop()
+
+    autosave = Autosave(resume=new, game=Shed)
+    assert host(autosave.state, autosave=autosave).server.urls == first.server.urls
+    autosave = Autosave(resume=old, game=Shed)
+    behind = host(autosave.state, autosave=autosave)
+    assert behind.people[0].path != first.people[0].path
+    assert behind.said[4].startswith(f"{new} has moves of this game that {old} lacks")
+
+
+def test_links_kept_by_version_0_2_0_still_open(host, tmp_path):
+    path, kept = tmp_path / "game.json", Path(__file__).parents[2] / "data/links-0.2.0.json"
+    games.save(Shed().start(1), path)
+    shutil.copy(kept, tmp_path / ".game.json.links").chmod(0o600)
+    tokens = tuple(json.loads(kept.read_text())["tokens"])
+    assert read_links(links_file(path)) == Links(tokens, 8123)
+    autosave = Autosave(resume=path, game=Shed)
+    people = host(autosave.state, autosave=autosave, port=0).people
+    assert [(each.path.strip("/"), each.shown["seat"]) for each in people] == [
+        (tokens[0], 0),
+        (tokens[1], 1),
+    ]
 
 
 @posix_only

@@ -6,7 +6,7 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -76,12 +76,18 @@ class BrowserTable:
         self._lock, self._closed = threading.RLock(), threading.Event()
         self._watchers: list[Callable[[], object]] = []
         self._jobs: list[Callable[[], None]] = []
+        self._report: Callable[[str], object] | None = None
         self._has_news = False
         self._forget()
 
-    def start(self) -> None:
-        """Save the first state, and set a bot going if it is first to move."""
+    def start(self, report: Callable[[str], object] | None = None) -> None:
+        """Save the first state, and set a bot going if it is first to move.
+
+        ``report`` is called after each save, before a page shows the move, with any news of the
+        saved file or else an empty string.
+        """
         with self._changing():
+            self._report = report
             self._moved(self.session.start()[:-1])  # the last is the terminal's greeting
 
     def close(self) -> None:
@@ -149,9 +155,11 @@ class BrowserTable:
         for job in jobs:
             self._run(job)
 
-    def _moved(self, events: Iterable[Event]) -> None:
+    def _moved(self, events: Sequence[Event]) -> None:
         self._forget()
-        self._notice = " ".join(event.text for event in events if event.kind == "message")
+        self._notice = " ".join(event.text for event in events if event.kind != "move")
+        if self._report:
+            self._report(" ".join(e.text for e in events if e.kind in ("saved", "unsaved")))
         self._has_news = True
         self.session.recall(_FEWEST_RECALLED)
         if task := self.session.bot_task():
@@ -288,7 +296,9 @@ class BrowserTable:
         with self._changing():
             if version == self._version and not self._closed.is_set():
                 try:
+                    unread = self._notice  # a bot moves too soon for people to have read it
                     self._moved(self.session.make_move(result()))
+                    self._notice = self._notice or unread
                 except Exception as error:
                     self._notice = self._fault("the bot's move", error)
                     self._is_stuck = self._has_news = True

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 from numpy.random import Generator
@@ -102,13 +101,14 @@ class DealtSession(Session):
         return self._take_events()
 
     def deal_again(self) -> list[Event]:
-        """Start a new game. It takes over the saved file, so the old game is copied aside."""
+        """Start a new game. It takes over the saved file, so only once the old one has a copy."""
         state = self._seated(self.game.start(int(self._rng.integers(2**63))))
-        if self._autosave.is_saved and (path := self._autosave.path):
-            copies = (path.with_stem(f"{path.stem}-game-{number}") for number in count(1))
-            copy = next(each for each in copies if not each.exists())
-            self._autosave.save_as(str(copy))
-            self._announce(f"The last game is kept in {copy.name}.")
+        if self._autosave.path:
+            try:
+                copy = self._autosave.set_aside()
+            except LinmodseqError as error:
+                return [Event("unsaved", f"{error} No new game is dealt until this one is kept.")]
+            self._events.append(Event("saved", f"The last game is kept in {copy.name}."))
         self.earlier = []
         self._go_to(state)
         return self._take_events()
@@ -293,7 +293,7 @@ class DealtSession(Session):
                 raise RuleError("no move has been made, so there is none to undo")
             state = earlier.pop() if earlier else state.undo()
         revealed = members.count_revealed(state, undone, range(self.people))
-        self.earlier, self._asked = earlier, None
+        self.earlier, self._asked, self._shown = earlier, None, None
         self._go_to(state)
         self._announce(f"{self._name}'s move is taken back.{_as_warning(revealed)}")
 

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from ipaddress import ip_address
+from pathlib import Path
 from types import FrameType
 
 import uvicorn
@@ -47,14 +48,21 @@ class Server(uvicorn.Server):
         earlier = read_links(file) if file and autosave.is_saved else Links()
         self._socket = _listen(host, port, earlier.port)
         address, port = self._socket.getsockname()[:2]
-        links = earlier.for_people(table.session.people, port)
+        self._links = earlier.for_people(table.session.people, port)
+        # The saved game that has these links beside it.
+        self._linked: Path | None = autosave.path if self._links == earlier else None
+        self._reported = ""
         names = host_names(host, address)
         site = f"http://[{names[0]}]:{port}" if ":" in names[0] else f"http://{names[0]}:{port}"
-        self.urls = [f"{site}/{token}/" for token in links.tokens]
-        self._app = WebApp(table, links, names)
-        table.start()
-        for line in (*self._invitations(), exposure(address), self._keep(links, earlier)):
+        self.urls = [f"{site}/{token}/" for token in self._links.tokens]
+        self._app = WebApp(table, self._links, names)
+        for line in (*self._invitations(), exposure(address)):
             say(line)
+        if autosave.path is None:
+            say("The game is not being saved; --save FILE would keep it. Ctrl-C stops it.")
+        elif self._linked:
+            say(f"{self._saving()}. The links are as before; delete {file} for new ones.")
+        table.start(self._report)
         config = uvicorn.Config(
             self._app.asgi,
             http="h11",
@@ -86,7 +94,7 @@ class Server(uvicorn.Server):
         self._app.close()
         await super().shutdown(sockets)
         autosave = self._autosave
-        autosave.keep(autosave.state)  # tries again if the last save failed
+        self._report(autosave.keep(autosave.state) or "")  # tries again if the last save failed
         self._say(f"Saved in {autosave.path}." if autosave.is_saved else "Not saved.")
 
     def _invitations(self) -> Iterator[str]:
@@ -94,21 +102,32 @@ class Server(uvicorn.Server):
         for name, url in zip(self._table.session.names, self.urls, strict=False):
             yield f"  {name}: {url}"
 
-    def _keep(self, links: Links, earlier: Links) -> str:
-        """Store the links beside the saved game, and say what a restart would bring back."""
-        path = self._autosave.path
-        if path is None:
-            return "The game is not being saved; --save FILE would keep it. Ctrl-C stops it."
-        if not self._autosave.is_saved:
-            return f"Could not save {path}; each move will try again. Ctrl-C stops the game."
-        saved = f"Every move is saved in {path}. Ctrl-C stops the game"
-        if links == earlier:
-            return f"{saved}. The links are as before; delete {links_file(path)} for new ones."
+    def _report(self, notice: str) -> None:
+        if notice and notice != self._reported:  # a save may fail in one way at every move
+            self._reported = notice
+            self._say(notice)
+        self._keep_links()
+
+    def _keep_links(self) -> None:
+        """Have the links beside the file that the game is saved in, and beside no other."""
+        path, old = self._autosave.path, self._linked
+        if path is None or path == old or not self._autosave.is_saved:
+            return
+        self._linked = path
+        # Left there, they would bring the open pages to whichever game that file now holds.
+        if old and read_links(links_file(old)) == self._links:
+            with suppress(OSError):
+                links_file(old).unlink()
         try:
-            write_links(links_file(path), links)
+            write_links(links_file(path), self._links)
         except OSError as error:
-            return f"{saved}. It will resume with new links, as these could not be kept: {error}"
-        return f"{saved}, and --resume with --web brings it back with these links."
+            later = f". It will resume with new links, as these could not be kept: {error}"
+        else:
+            later = ", and --resume with --web brings it back with these links."
+        self._say(self._saving() + later)
+
+    def _saving(self) -> str:
+        return f"Every move is saved in {self._autosave.path}. Ctrl-C stops the game"
 
 
 def serve(

@@ -25,9 +25,10 @@ class Event:
     """Something to tell the players: only ``seat``, or everyone if that is None.
 
     A ``"move"`` is for everyone, so it never holds a secret choice; ``mover`` is who made it.
+    ``"saved"`` and ``"unsaved"`` are news of the game's file, and say whether it is up to date.
     """
 
-    kind: Literal["table", "move", "message", "error"]
+    kind: Literal["table", "move", "message", "error", "saved", "unsaved"]
     text: str
     seat: int | None = None
     mover: int | None = None
@@ -149,7 +150,7 @@ class Session(ABC):
 
     def _go_to(self, state: Any) -> None:
         if notice := self._autosave.keep(state):
-            self._announce(notice)
+            self._events.append(Event("saved" if self._autosave.is_saved else "unsaved", notice))
 
     def _announce(self, text: str) -> None:
         self._events.append(Event("message", text))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
-from itertools import count
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.files import locked, replacing
+from linmodseq._support.files import is_read_only, locked, replacing
 from linmodseq.games._storage.recording import AnyGame, can_be_saved
 from linmodseq.games._storage.saving import from_bytes, read, to_bytes
 
@@ -35,11 +38,18 @@ class Autosave:
         self._permissions_from = resume  # a new file reveals the same cards as this one
         self._saved: Any = None
         self._on_disk: bytes | None = None
+        self._has_failed = False
+        self._untold: list[str] = []
         if save and not _same_file(save, resume):
             _refuse_to_overwrite(save)
         if resume:
             data = read(resume)
             self.state = from_bytes(data, resume, game)
+            self._untold += [
+                f"{other} has moves of this game that {resume} lacks; resume it to go on from them."
+                for other in takewhile(Path.exists, _numbered(resume))
+                if _has_other_moves(other, data)
+            ]
             if _same_file(resume, self.path):
                 self._saved, self._on_disk = self.state, data
 
@@ -57,12 +67,25 @@ class Autosave:
     def keep(self, state: Any) -> str | None:
         """Make a state the current one and save it. If saving fails, it is still current."""
         self.state = state
-        if self.path is None or self.is_saved:
-            return None
+        notices, self._untold = self._untold, []
+        if self.path is not None and not self.is_saved:
+            try:
+                notices.append(self._save(self.path))
+            except (LinmodseqError, OSError) as error:
+                self._has_failed = True
+                notices.append(f"{_failure(self.path, error)}. Each move tries again.")
+        return " ".join(filter(None, notices)) or None
+
+    def set_aside(self) -> Path:
+        """Copy the game to a new file that is never saved to again, and return that file."""
+        path = self.path
+        assert path is not None
+        copies = (path.with_stem(f"{path.stem}-game-{number}") for number in count(1))
         try:
-            return self._save(self.path)
+            data = to_bytes(self.state)
+            return next(copy for copy in copies if self._write(copy, data, None))
         except (LinmodseqError, OSError) as error:
-            return f"{_failure(self.path, error)}. The game goes on; save FILE keeps it elsewhere."
+            raise LinmodseqError(f"{_failure(f'a copy of {path}', error)}.") from None
 
     def save_as(self, name: str) -> str:
         """Save now. Later moves go to this file too, unless the current file is up to date."""
@@ -78,28 +101,30 @@ class Autosave:
                 _refuse_to_overwrite(path)
         except OSError as error:
             raise LinmodseqError(f"{_failure(path, error)}.") from None
-        if not self.is_saved:
+        if not self.is_saved or (self.path and is_read_only(self.path)):
             self._note_saved(path, data)
         return f"Saved in {path}. Every move from here on is saved in {self.path}."
 
-    def _save(self, path: Path) -> str | None:
-        data = to_bytes(self.state)
+    def _save(self, path: Path) -> str:
+        data, had_failed = to_bytes(self.state), self._has_failed
         if self._write(path, data, self._on_disk):
             self._note_saved(path, data)
-            return None
-        names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-        self._note_saved(next(name for name in names if self._write(name, data, None)), data)
+            return f"Saving works again: every move is in {path}." if had_failed else ""
+        self._note_saved(next(new for new in _numbered(path) if self._write(new, data, None)), data)
+        why = "is read-only" if is_read_only(path) else "was changed by another terminal or program"
         return (
-            f"{path} was changed by another terminal or program, and is left as it is. "
-            f"This game is saved in {self.path} from here on."
+            f"{path} {why}, and is left as it is. This game is saved in {self.path} from here on."
         )
 
     def _note_saved(self, path: Path, data: bytes) -> None:
         self.path, self._permissions_from, self._on_disk, self._saved = path, path, data, self.state
+        self._has_failed = False
 
     def _write(self, path: Path, data: bytes, expected: bytes | None) -> bool:
-        """Write a file, unless it exists and holds something other than ``expected``."""
+        """Write a file, unless it is read-only or holds something other than ``expected``."""
         with locked(path):
+            if is_read_only(path):
+                return False
             if path.exists():
                 # Finding ``data`` itself means that an interrupted save had gone through.
                 known = [data] if expected is None else [data, expected]
@@ -110,6 +135,21 @@ class Autosave:
             with replacing(path, like=self._permissions_from) as file:
                 file.write(data)
         return True
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    """Yield the files that a game goes to if it cannot stay in ``path``."""
+    return (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+
+
+def _has_other_moves(other: Path, data: bytes) -> bool:
+    """Tell whether a file holds the same deal as ``data``, with moves that ``data`` lacks."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError, LinmodseqError):
+        ours, theirs = json.loads(data), json.loads(read(other))
+        deal = "order" if "order" in ours else "companion"
+        if theirs[deal] == ours[deal]:
+            return bool(theirs["moves"] != ours["moves"][: len(theirs["moves"])])
+    return False
 
 
 def _same_file(one: Path, other: Path | None) -> bool:
@@ -123,5 +163,5 @@ def _refuse_to_overwrite(path: Path) -> None:
         raise LinmodseqError(f"{path} exists; go on with it by --resume, or choose another name")
 
 
-def _failure(path: Path, error: Exception) -> str:
+def _failure(path: Path | str, error: Exception) -> str:
     return f"Could not save {path}: {getattr(error, 'strerror', None) or error}"
