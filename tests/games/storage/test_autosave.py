@@ -2,7 +2,9 @@
 
 import errno
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Barrier
 
@@ -55,6 +57,10 @@ def saved(name):
     return [str(move).removeprefix("Opponent: ") for move in state.history]
 
 
+def listed():
+    return sorted(set(os.listdir()) - {".linmodseq-saving.lock"})
+
+
 def ctrl_c(*_):
     raise KeyboardInterrupt
 
@@ -94,14 +100,42 @@ def test_saves_at_the_same_moment_are_all_kept(tmp_path):
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(terminal, states))
-    assert {games.load(each) for each in tmp_path.iterdir()} == set(states)
+    assert {games.load(each) for each in tmp_path.glob("*.json")} == set(states)
 
 
-def test_a_lock_left_by_a_killed_process_is_cleared(run, monkeypatch):
-    monkeypatch.setattr(_files, "_LONGEST_LOCK_SECONDS", 0.05)
-    Path(".linmodseq.lock").touch()
-    run("play rummy --save g.json", "draw")
-    assert (os.listdir(), saved("g.json")) == (["g.json"], ["draw"])
+def test_a_save_that_cannot_get_the_lock_fails_and_is_made_up_for(run, monkeypatch):
+    monkeypatch.setattr(_files, "_LOCK_WAIT_SECONDS", 0)
+    with ExitStack() as other:
+        lines = [lambda: other.enter_context(_files.locked(Path("g.json"))), "draw", other.close]
+        _, shown = run("play rummy --save g.json", *lines)
+    assert "Could not save g.json: Another program is saving in that folder" in shown
+    assert "Type save FILE" in shown
+    assert ("Saving works again" in shown, saved("g.json")) == (True, ["draw"])
+
+
+@either_loop
+@pytest.mark.parametrize(
+    ("flags", "lines", "name"),
+    [("", [], "g-2.json"), ("--save n.json", [], "n.json"), ("", ["save n.json"], "n.json")],
+)
+def test_a_read_only_game_goes_on_in_another_file(run, command, flags, lines, name):
+    one, other = first_moves(command)
+    run(f"{NEW[command]} --save g.json")
+    Path("g.json").chmod(0o444)
+    _, shown = run(f"{command} --resume g.json {flags}", *lines, one, "undo", other)
+    assert (saved("g.json"), saved(name), listed()) == ([], [other], sorted(["g.json", name]))
+    assert ("g.json is read-only" in shown) == (name == "g-2.json")
+
+
+@either_loop
+def test_resuming_names_a_file_that_has_moves_that_this_one_lacks(run, command):
+    move, _ = first_moves(command)
+    run(f"{NEW[command]} --save g.json", "save g-2.json")
+    run("play rummy --save g-3.json", "draw")
+    Path("g-4.json").write_text("something else")
+    run(f"{command} --resume g.json --save g-5.json", move)
+    _, shown = run(f"{command} --resume g.json")
+    assert re.findall(r"(\S+) has moves of this game that g.json lacks", shown) == ["g-5.json"]
 
 
 @either_loop
@@ -144,7 +178,7 @@ def test_ctrl_c_during_a_save_finishes_it(run, monkeypatch, is_renamed):
 
     lines = [lambda: monkeypatch.setattr(Path, "replace", interrupted), "draw"]
     assert run("play rummy --save g.json", *lines)[0] == 130
-    assert (os.listdir(), saved("g.json")) == (["g.json"], ["draw"])
+    assert (listed(), saved("g.json")) == (["g.json"], ["draw"])
 
 
 @pytest.mark.parametrize("fault", [ctrl_c, lambda: 1 / 0, lambda: "no move"])
