@@ -14,6 +14,8 @@ from linmodseq.games._play.seating import new_session
 from linmodseq.games._storage.autosave import Autosave
 
 PATIENCE = 60  # seconds; only a failing test, or a very busy machine, waits this long
+# The table times one click from the last. This clock makes every gap the same, in milliseconds.
+CLOCK = "let now = 0; performance.now = () => (now += window.gap ?? 1000);"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 

@@ -86,8 +86,28 @@ def test_the_widget_plays_in_jupyterlab(browser, notebook_url, tmp_path):
 
     shared.get_by_role("button", name="Show the cards of Ada").click()
     shared.get_by_role("button", name="Draw", exact=True).click()
-    expect(shared.get_by_role("button", name="Show the cards of Bo")).to_be_focused()
+    uncover = shared.get_by_role("button", name="Show the cards of Bo")
+    expect(uncover).to_be_visible()
+    page.keyboard.press("Enter")  # a second key, and then a second click where the first was
+    uncover.evaluate("button => Object.assign(button.style, {position: 'absolute', inset: 0})")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
     expect(shared.locator("[data-card]")).to_have_count(0)
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(shared.locator(".lms-own")).to_contain_text("Bo")
+
+    page.evaluate("""() => {
+        window.commands = [];
+        jupyterapp.commands.commandExecuted.connect((_, { id }) => commands.push(id));
+    }""")
+    for target in (".lms-hand button:not([data-playable])", ".lms-header h2"):
+        alone.locator(target).first.click()
+        for key in ("x", "d", "d", "m", "Control+Enter"):
+            page.keyboard.press(key)
+    page.keyboard.press("Control+s")
+    page.wait_for_function("commands.includes('docmanager:save')")
+    assert [each for each in page.evaluate("commands") if each.startswith("notebook:")] == []
 
     alone.locator(".lms-hand button:not([data-playable])").first.click()
     expect(alone.locator(".lms-refusal")).to_contain_text("You cannot play")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 import pytest
-from browsing import PATIENCE, Nim, chromium, serving
+from browsing import CLOCK, PATIENCE, Nim, chromium, serving
 from card_games import Shed
 
 import linmodseq as lms
@@ -33,6 +33,7 @@ def visit(browser):
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda line: "Policy" in line.text and problems.append(line.text))
         page.on("request", lambda each: each.url.startswith(url) or problems.append(each.url))
+        page.add_init_script(CLOCK)
         page.goto(url)
         page.locator(".lms-dock").wait_for()
         return page
@@ -139,6 +140,7 @@ def test_a_whole_game_by_keyboard_alone(visit):
 
         tab_to('"Draw"')
         move(page, lambda: keys.press("Enter"))
+        keys.press("ArrowRight")
         expect(focused).to_have_accessible_name("0 0, playable")
         keys.press("Space")
         keys.press("Escape")
@@ -147,10 +149,12 @@ def test_a_whole_game_by_keyboard_alone(visit):
             keys.press(key)
         tab_to("Lay 00-01-02")
         move(page, lambda: keys.press("Enter"))
+        keys.press("ArrowRight")
         keys.press("Enter")
         tab_to("Discard 10")
         move(page, lambda: keys.press("Enter"))
         expect(page.get_by_role("status")).to_contain_text("Player 1 wins")
+        keys.press("Tab")
         expect(focused).to_have_text("Play again")
         assert table.session.state.winners == (0,)
 
@@ -190,6 +194,59 @@ def test_a_hand_is_sorted_and_a_double_click_is_one_move(visit):
         assert table.session.state.history == ()
 
 
+def messages_from(page):
+    """Return a function that lists the kinds of message that a page has sent since this call."""
+    page.evaluate("""() => {
+        const real = fetch;
+        window.sent = [];
+        window.fetch = (to, what) => (sent.push(JSON.parse(what.body).type), real(to, what));
+    }""")
+    return lambda: page.evaluate("sent")
+
+
+def test_a_second_enter_does_not_discard(visit):
+    with serving(games.examples.Gin()) as (_, [url]):
+        page = visit(url)
+        sent = messages_from(page)
+        move(page, lambda: page.get_by_role("button", name="Draw", exact=True).press("Enter"))
+        for key in ("Enter", "Space"):
+            page.keyboard.press(key)
+        assert (sent(), page.locator("[aria-pressed=true]").count()) == (["offer"], 0)
+
+
+def test_a_quick_or_held_enter_is_one_move(visit):
+    with serving(Shed(players=1)) as (_, [url]):
+        page = visit(url)
+        sent = messages_from(page)
+        page.get_by_role("button", name="Draw", exact=True).focus()
+        move(page, lambda: page.keyboard.down("Enter"))
+        page.keyboard.down("Enter")
+        page.keyboard.up("Enter")
+        assert sent() == ["offer"]
+        move(page, lambda: page.keyboard.press("Enter"))
+        page.evaluate("window.gap = 10")
+        page.keyboard.press("Enter")
+        assert sent() == ["offer", "offer"]
+
+
+@pytest.mark.parametrize(("clicks", "gap"), [(2, 1000), (1, 10)], ids=["mouse", "finger"])
+def test_a_second_click_does_not_land_on_the_button_that_replaces_clear(visit, clicks, gap):
+    game = games.Sequencer(deck="1-40")
+    with serving(game, state=game.start(order=game.deck)) as (_, [url]):
+        page = visit(url)
+        sent = messages_from(page)
+        box = page.get_by_role("button", name="Pass", exact=True).bounding_box()
+        pick(page, "1 7")
+        clear = page.get_by_role("button", name="Clear").bounding_box()
+        left = max(box["x"], clear["x"])
+        assert left + 4 < min(each["x"] + each["width"] for each in (box, clear))
+        page.mouse.click(left + 4, clear["y"] + clear["height"] / 2)
+        page.evaluate(f"window.gap = {gap}")
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        assert (sent(), page.locator("[aria-pressed=true]").count()) == ([], 0)
+
+
 def test_sequence_is_played_on_its_board(visit):
     game = games.SequenceBoard()
     with serving(game) as (table, [url]):
@@ -226,11 +283,19 @@ class Auction(Shed):
     def turn(self, table):
         table.notes["bid"] = table.choose(bid=range(20)).option
 
+    def evaluate(self, table, seat):  # so that a hint needs no search
+        return 0
+
 
 def test_many_moves_are_a_list_and_any_move_can_be_typed(visit):
     with serving(Auction(players=1)) as (_, [url]):
         page = visit(url)
+        press(page, "Play")
+        expect(page.locator(".lms-refusal")).to_have_text("Choose from the list first.")
         page.get_by_role("combobox").select_option("bid 12")
+        press(page, "Sort: in order")
+        press(page, "Hint")
+        expect(page.locator(".lms-hint")).to_contain_text("Hint: bid")
         press(page, "Play")
         expect(page.locator(".lms-words")).to_have_text("Bid: 12")
         press(page, "Moves")

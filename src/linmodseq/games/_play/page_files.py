@@ -6,13 +6,13 @@ import re
 from importlib.resources import files
 
 # Each imports only from those before it.
-_MODULES = ("elements.js", "motion.js", "choosing.js", "areas.js", "actions.js", "table.js")
+_MODULES = ("elements", "motion", "clicks", "choosing", "areas", "actions", "table")
 _IMPORT = re.compile(r'^import .* from "\./\w+\.js";\n', re.MULTILINE)
 
 
 def script() -> str:
     """Return one ES module that exports ``mount``. A notebook can load only a single file."""
-    return _IMPORT.sub("", "\n".join(map(static_text, _MODULES)))
+    return _IMPORT.sub("", "\n".join(static_text(f"{name}.js") for name in _MODULES))
 
 
 def stylesheet() -> str:

@@ -19,9 +19,18 @@ function offered(choice, offers, name, isPrimary) {
 
 function listed(choice, offers, name, verb) {
   const [key, label] = [`${name} ${verb}`, capitalized(verb.replaceAll("_", " ") || "move")];
-  const options = offers.map((offer) => h("option", {}, offer.label));
-  const list = h("select", { "aria-label": label, "data-key": `list ${key}` }, options);
-  const play = () => choice.play(offers[list.selectedIndex]);
+  const chosen = () => offers.find((offer) => offer === choice.listed.get(key));
+  const list = h(
+    "select",
+    {
+      "aria-label": label,
+      "data-key": `list ${key}`,
+      onchange: () => choice.listed.set(key, offers[list.selectedIndex - 1]),
+    },
+    h("option", {}, `${label}…`), // so that no move is played that was not chosen
+    offers.map((offer) => h("option", { selected: offer === chosen() }, offer.label)),
+  );
+  const play = () => (chosen() ? choice.play(chosen()) : choice.say("Choose from the list first."));
   return h("span.lms-joined", {}, list, button(`go ${key}`, "play", play, true));
 }
 

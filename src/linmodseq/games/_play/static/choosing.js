@@ -14,6 +14,7 @@ export class Choice {
   picked = new Map(); // from a card's key to its text and its zone: "hand" or a place
   place = null; // one that was clicked, and has several moves
   draft = null; // the melds as the player is rearranging them
+  listed = new Map(); // from a drop-down list's key to the offer that is chosen in it
   words = "";
 
   /** `ask` sends a message and gives its reply, or nothing if it was refused. */

@@ -31,7 +31,7 @@ export function followCards(root) {
   };
 }
 
-/** Note the focus. Return a function that gives it back, or to the likeliest next click. */
+/** Note the focus. Return a function that gives it back, or else parks it. */
 export function followFocus(root) {
   const focused = root.getRootNode().activeElement;
   const hadFocus = focused !== root && root.contains(focused);
@@ -39,12 +39,12 @@ export function followFocus(root) {
     if (!hadFocus || focused.isConnected) return;
     const key = focused.dataset.key;
     const same = [...root.querySelectorAll(FOCUSABLE)].find((each) => each.dataset.key === key);
-    if (same) same.focus({ preventScroll: true });
-    else focusLikeliest(root);
+    // It never goes to another control, which a second Enter would then click.
+    (same ?? root.querySelector(".lms-dock, .lms-cover")).focus({ preventScroll: true });
   };
 }
 
-export function focusLikeliest(root) {
+function focusLikeliest(root) {
   const likely = [".lms-ending button", ".lms-hand [data-playable]", ".lms-hand button", FOCUSABLE];
   const found = likely.map((selector) => root.querySelector(selector)).find(Boolean);
   found?.focus({ preventScroll: true });
@@ -55,7 +55,9 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 /** Move the focus with an arrow key, to the nearest control that way. */
 export function steer(root, event) {
   const direction = DIRECTIONS[event.key];
-  if (!direction || event.altKey || !event.target.matches("button")) return;
+  if (!direction || event.altKey || event.target.matches("input, select")) return;
+  event.preventDefault();
+  if (!event.target.matches("button")) return focusLikeliest(root);
   const [dx, dy] = direction;
   const from = centre(event.target, root);
   const distance = (element) => {
@@ -68,7 +70,6 @@ export function steer(root, event) {
     (each) => each.offsetParent && distance(each) < Infinity,
   );
   ahead.sort((one, other) => distance(one) - distance(other))[0]?.focus();
-  event.preventDefault();
 }
 
 const SQUEEZES = [1, 0.85, 0.7, 0.58, 0.5];

@@ -1,7 +1,8 @@
 // A card table that draws what Python shows it. browser_table.py says how a host mounts it.
 
 import { button, capitalized, h } from "./elements.js";
-import { fan, fit, focusLikeliest, followCards, followFocus, steer } from "./motion.js";
+import { fan, fit, followCards, followFocus, steer } from "./motion.js";
+import { dropSecondClicks } from "./clicks.js";
 import { Choice } from "./choosing.js";
 import { badge, contentsOf, felt, hand, opponents } from "./areas.js";
 import { actions, ending, hint, prompt } from "./actions.js";
@@ -29,6 +30,7 @@ class Table {
   order = "in order";
   message = "";
   isConnected = true;
+  isCovered = false;
   busyWith = null; // the version of the table for which a message is on its way
 
   constructor(element, send) {
@@ -37,12 +39,10 @@ class Table {
     this.dialog = h("dialog.lms-dialog");
     // A screen reader announces changes only in an element that stays.
     this.announcer = h("div.lms-unseen", { role: "status" });
-    const attributes = {
-      "data-lm-suppress-shortcuts": "true", // keeps JupyterLab's own keys out
-      onkeydown: (event) => this.onKey(event),
-    };
+    // A click anywhere on the table gives it the keys, which a notebook would otherwise take.
+    const attributes = { tabindex: -1, onkeydown: (event) => this.onKey(event) };
     this.root = h("div.lms-table", attributes, this.drawn, this.dialog, this.announcer);
-    this.root.addEventListener("click", (event) => this.dropSecondClick(event), true);
+    this.noteReply = dropSecondClicks(this.root);
     // It watches an element with no height, as fitting changes the table's own.
     const ruler = this.root.appendChild(h("div"));
     new ResizeObserver(() => requestAnimationFrame(() => fit(this.root))).observe(ruler);
@@ -52,6 +52,7 @@ class Table {
   show(shown) {
     const old = this.shown;
     this.shown = shown;
+    this.isCovered = false;
     if (shown.version === old?.version && shown.seat === old.seat) {
       shown.faces = { ...old.faces, ...shown.faces };
       this.choice.shown = shown;
@@ -64,6 +65,7 @@ class Table {
     this.fresh = new Set([...kept, ...[...contentsOf(shown)].filter((each) => !had.has(each))]);
     this.choice = new Choice(shown, this);
     this.message = "";
+    if (this.busyWith) this.noteReply();
     this.busyWith = null;
     this.draw(true);
     const told = news.slice(-5).map(({ seat, text }) => `${shown.names[seat]}: ${text}.`);
@@ -78,8 +80,15 @@ class Table {
     if (this.shown) this.say("");
   }
 
-  focus() {
-    focusLikeliest(this.root);
+  /** Hide the table behind one button, until the next `show`. */
+  cover(label, uncover) {
+    const refocus = followFocus(this.root);
+    this.noteReply();
+    this.isCovered = true;
+    this.announce(label);
+    const ask = button("uncover", label, uncover, true);
+    this.drawn.replaceChildren(h("div.lms-cover", { "data-key": "cover", tabindex: -1 }, ask));
+    refocus();
   }
 
   announce(text) {
@@ -107,20 +116,16 @@ class Table {
     return reply.refused ? null : reply;
   };
 
-  /** The second half of a double click must not land on what the first has put under it. */
-  dropSecondClick(event) {
-    const version = this.shown?.version;
-    if (event.detail > 1 && version !== this.clickedAt) event.stopPropagation();
-    else this.clickedAt = version;
-  }
-
   onKey(event) {
     if (this.dialog.open) return;
-    if (event.key === "Escape") this.choice.clear();
-    else steer(this.root, event);
+    if (event.key === "Escape") this.choice?.clear();
+    else if (event.key === " " && event.target.matches("[tabindex='-1']:not(button)")) {
+      event.preventDefault(); // or the page would scroll
+    } else steer(this.root, event);
   }
 
   draw = (isNew = false) => {
+    if (this.isCovered) return;
     const [slide, refocus] = [followCards(this.root), followFocus(this.root)];
     const layout = `${this.order} ${JSON.stringify(this.choice.draft)}`;
     this.root.dataset.version = this.shown.version;
@@ -165,7 +170,7 @@ class Table {
     const message = this.isConnected ? this.message : "The connection is lost. Trying again…";
     return h(
       "section.lms-dock",
-      { "aria-label": "Your seat" },
+      { "aria-label": "Your seat", "data-key": "dock", tabindex: -1 },
       shown.notice && h("p.lms-notice", {}, shown.notice),
       message && h("p.lms-refusal", {}, message),
       shown.ending && ending(this),

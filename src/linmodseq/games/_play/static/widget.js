@@ -1,4 +1,4 @@
-// The anywidget host. It follows the other modules in one file, so it uses `mount` and `h` as is.
+// The anywidget host. It follows the other modules in one file, so it uses `mount` as is.
 
 function render({ model, el }) {
   const waiting = new Map();
@@ -13,33 +13,32 @@ function render({ model, el }) {
     waiting.delete(id);
   });
 
-  const holder = h("div");
-  const cover = h("div.lms-table.lms-cover", { "data-lm-suppress-shortcuts": "true" });
-  const table = mount(holder, send);
-  el.append(holder);
+  const table = mount(el, send);
+
+  // Jupyter's keys, such as x to cut the cell, stay out of the table; only saving gets through.
+  // Jupyter obeys this attribute only on the element with the focus, and may hear a key before it.
+  const onKey = ({ target, key, ctrlKey, metaKey }) => {
+    if (!el.contains(target)) return;
+    const isSaving = (ctrlKey || metaKey) && key.toLowerCase() === "s";
+    target.toggleAttribute("data-lm-suppress-shortcuts", !isSaving);
+  };
+  addEventListener("keydown", onKey, true);
 
   // People who share the screen each ask to see their cards, once the last has looked away.
   let seat = null;
   const uncover = () => {
     seat = model.get("shown").seat;
     show();
-    table.focus();
   };
   const show = () => {
     const shown = model.get("shown");
-    if (shown.people > 1 && shown.seat !== seat) {
-      const hadFocus = el.matches(":focus-within");
-      const ask = button("uncover", `Show the cards of ${shown.names[shown.seat]}`, uncover, true);
-      cover.replaceChildren(ask);
-      el.replaceChildren(cover);
-      if (hadFocus) ask.focus();
-    } else {
-      if (!el.contains(holder)) el.replaceChildren(holder);
-      table.show(shown);
-    }
+    if (shown.people === 1 || shown.seat === seat) return table.show(shown);
+    seat = null;
+    table.cover(`Show the cards of ${shown.names[shown.seat]}`, uncover);
   };
   model.on("change:shown", show);
   show();
+  return () => removeEventListener("keydown", onKey, true);
 }
 
 export default { render };
