@@ -54,11 +54,16 @@ def test_each_person_sees_their_hand_after_enter_and_the_moves_that_they_missed(
     assert shown[4] == f"Saved in {tmp_path / 'g.json'}.\n"
 
 
-def test_no_command_shows_another_persons_cards(screens):
-    waiting = ["hand", "hint", "moves", "play 66", "quit now", "draw", "save g.json"]
-    shown = screens("", "hand Bo", "draw", *waiting)
+def test_a_hand_that_is_asked_for_out_of_turn_is_shown_alone(screens):
+    shown = screens("", "hand Bo", "", "", "")
+    assert hands_on(shown) == [[], [ADA], [BO], [], [ADA], []]
+    assert f"Pass the keyboard to Bo, who presses Enter> \n{BO}" in shown[2]
+
+
+def test_no_command_shows_a_card_before_enter(screens):
+    waiting = ["hand", "hint", "moves", "play 66", "quit now", "draw", "table", "save g.json"]
+    shown = screens("", "draw", *waiting)
     assert hands_on(shown) == [[], [ADA], []]
-    assert "another player's secret" in shown[1]
     assert shown[2].count("Pass the keyboard to Bo") == len(waiting) + 1
     assert shown[2].endswith("Saved in g.json.\n")
 

@@ -293,7 +293,7 @@ class DealtSession(Session):
                 raise RuleError("no move has been made, so there is none to undo")
             state = earlier.pop() if earlier else state.undo()
         revealed = members.count_revealed(state, undone, range(self.people))
-        self.earlier, self._asked, self._shown = earlier, None, None
+        self.earlier, self._asked = earlier, None
         self._go_to(state)
         self._announce(f"{self._name}'s move is taken back.{_as_warning(revealed)}")
 

@@ -83,6 +83,10 @@ class Session(ABC):
             self._show_table()
         return self._take_events()
 
+    def show_again(self) -> None:
+        """Have the next `show` give the table, even if it has not changed."""
+        self._shown = None
+
     def command(self, line: str, seat: int | None = None) -> list[Event]:
         """Obey a line from one seat or, with None, from the keyboard that all the people share.
 

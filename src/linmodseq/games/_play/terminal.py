@@ -12,7 +12,7 @@ from linmodseq.games._play.session import Event, Session
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback goes last, as clearing the screen may add to it
 _SECOND_PRESS_SECONDS = 0.4
-_SHOWS_NO_CARD = re.compile(r"undo|quit|exit|save( .*)?", re.IGNORECASE)
+_SHOWS_NO_CARD = re.compile(r"table|undo|quit|exit|save( .*)?", re.IGNORECASE)
 
 
 def run(session: Session) -> None:
@@ -83,7 +83,7 @@ class _SharedScreen(_Screen):
         elif state.player < self._session.people:
             self._clear_for(int(state.player))
             if not self._is_seated:
-                self._wait_for(self._session.names[state.player])
+                self._wait_for(int(state.player))
                 return
         super().step()
 
@@ -93,15 +93,15 @@ class _SharedScreen(_Screen):
         for event in events:
             if event.seat is None and event.kind != "table":
                 self._public.append(event)
-            if self._is_anothers(event):
-                print("That is another player's secret.")
+            if event.seat is not None and self._is_another(event.seat):
+                self._show_alone(event.text, event.seat)
             else:
                 print(_text_of(event))
 
-    def _is_anothers(self, event: Event) -> bool:
-        if event.seat is None or event.seat >= self._session.people or self._session.state.is_over:
-            return False
-        return event.seat != self._seat
+    def _is_another(self, seat: int) -> bool:
+        """Tell whether a seat is that of a person whose cards this screen must not show."""
+        is_person = seat < self._session.people
+        return is_person and seat != self._seat and not self._session.state.is_over
 
     def _clear_for(self, seat: int | None) -> None:
         """Clear the screen if it was another's, and repeat what the new reader has missed."""
@@ -111,13 +111,29 @@ class _SharedScreen(_Screen):
             start = min(self._read_up_to) if seat is None else self._read_up_to[seat]
             super().show(self._public[start:])
 
-    def _wait_for(self, name: str) -> None:
-        asked_at = monotonic()
-        line = self._read(f"Pass the keyboard to {name}, who presses Enter> ").strip().lstrip("/")
-        if not line:  # so soon, it is the last person's Enter pressed twice
-            self._is_seated = monotonic() - asked_at > _SECOND_PRESS_SECONDS
-        elif _SHOWS_NO_CARD.fullmatch(line):
-            self.show(self._session.command(f"/{line}"))
+    def _wait_for(self, seat: int) -> None:
+        """Wait until a person takes the keyboard, or someone gives a command that shows no card."""
+        prompt = f"Pass the keyboard to {self._session.names[seat]}, who presses Enter> "
+        while not self._is_seated:
+            asked_at = monotonic()
+            line = self._read(prompt).strip().lstrip("/")
+            if _SHOWS_NO_CARD.fullmatch(line):
+                self.show(self._session.command(f"/{line}"))
+                return
+            if line:
+                print("Press Enter first.")
+            else:  # too soon, it is the last person's Enter pressed twice
+                self._is_seated = monotonic() - asked_at > _SECOND_PRESS_SECONDS
+        self._session.show_again()
+
+    def _show_alone(self, text: str, seat: int) -> None:
+        """Let a person look at their cards out of turn."""
+        self._clear_for(seat)
+        self._wait_for(seat)
+        if self._is_seated:
+            print(text)
+            self._read("Enter hides this> ")
+            self._clear_for(None)
 
     def _read(self, prompt: str) -> str:
         if self._is_seated and self._seat is not None:
