@@ -18,6 +18,7 @@ import melds
 import numpy as np
 import reviewing
 import rummy
+import sampling
 import solver
 import symmetry
 import tuning
@@ -47,6 +48,7 @@ DEFAULT = {
     "shed": designing.speed,
     "long-games": designing.scaling,
     "hearts": designing.hearts,
+    "samples": sampling.samples,
     "examples": designing.search,
     "review": reviewing.speed,
     "rummy-speed": rummy.speed,

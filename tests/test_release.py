@@ -7,7 +7,8 @@ import pickle
 import pytest
 from card_games import Thief
 from helpers import DATA
-from stored_games import Twins
+from numpy.random import default_rng
+from stored_games import Pips, Twins
 
 import linmodseq
 from linmodseq import Pack, Rules, games
@@ -93,6 +94,18 @@ def test_card_games_saved_by_0_2_0_go_on_as_they_would_have(name, game, moves, s
     while not state.is_over:
         state = state.play(state.moves()[0])
     assert (len(state.history), state.scores) == (moves, scores)
+
+
+def test_a_game_saved_by_0_2_0_is_saved_again_whole(tmp_path):
+    state = games.load(DATA / "copies-v2.json", game=Twins)
+    games.save(state, tmp_path / "game.json")
+    assert games.load(tmp_path / "game.json", game=Twins) == state
+    assert state.game.bots["greedy"](state.view(state.player), default_rng(1)) in state.moves()
+
+
+def test_a_game_of_format_3_goes_on_as_it_would_have():
+    state = games.load(DATA / "card-game-v3.json", game=Pips)
+    assert state.play("go").play("go").play("go").scores == (-6.5, -7.5)
 
 
 def test_a_carousel_saved_by_0_2_0_loads():

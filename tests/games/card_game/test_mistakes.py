@@ -5,6 +5,7 @@ import random
 import re
 import secrets
 from dataclasses import dataclass
+from itertools import permutations, repeat
 
 import numpy as np
 import pytest
@@ -50,6 +51,14 @@ def strange_option(self, table):
 
 def number_for_options(self, table):
     table.choose(draw=len(table.stock))  # here
+
+
+def too_many_options(self, table):
+    table.choose(arrange=permutations(table.stock))  # here
+
+
+def too_many_suggestions(self, table):
+    table.choose(cut=games.Free("cards", str, suggest=repeat(())))  # here
 
 
 def no_such_seat(self, table):
@@ -123,6 +132,8 @@ def assert_blamed(turn, reason, action):
         (state_on_self, "cannot assign to field 'turns'"),
         (strange_option, "an option must be a card"),
         (number_for_options, "draw must be True, False or a list"),
+        (too_many_options, "over 250,000 options.*games.Free"),
+        (too_many_suggestions, "over 250,000 options"),
         (no_such_seat, "next_player must be a seat from 0 to 1, not 2"),
         (empty_pile, re.escape("the pile 'discards' has 0 cards, so no [-1]")),
         (too_few_cards, "too few to deal 2 hands of 30"),
@@ -212,6 +223,25 @@ def bad_suggestion(self, table):
 )
 def test_mistakes_that_check_finds(turn, reason):
     assert_blamed(turn, reason, lambda: games.check(game_of(turn, played=[])))
+
+
+def bids_in_the_notes(self, table):
+    table.notes[table.player] = table.choose_secretly(bid=range(5)).option
+    if table.player:
+        table.end()
+
+
+def sealed_bids(self, table):
+    table.notes["bids"] = tuple(table.choose_secretly(s, bid=range(5)).option for s in (0, 1))
+    table.scores[0] += 1
+    if table.scores[0] == 3:
+        table.end()
+
+
+def test_check_warns_of_a_secret_answer_in_the_notes_only_while_others_are_to_answer():
+    with pytest.warns(UserWarning, match=r"test_mistakes.py, line \d+ .* read in table.notes"):
+        games.check(game_of(bids_in_the_notes), trials=1)
+    games.check(game_of(sealed_bids), trials=1)
 
 
 def test_an_installed_package_may_change_its_own_globals():

@@ -250,7 +250,7 @@ GAMES = st.builds(
 TWO_CARDS = ("deal", "stock", 0)
 
 
-@settings(max_examples=40)
+@settings(max_examples=100)
 @given(GAMES)
 @example(
     Generated(
@@ -261,6 +261,7 @@ TWO_CARDS = ("deal", "stock", 0)
         ),
     )
 )
+@example(Generated((0, 1, 2, 3), ((("ask", 0, True, "coin"), ("if", ("hint", "stock"))),)))
 @example(Generated((0, 0, 2, 3), ((TWO_CARDS, ("ask", 0, False, "low"), ("give answer", 0, 1)),)))
 def test_a_seat_knows_what_it_was_shown_and_no_more(game):
     alike = defaultdict(list)

@@ -3,7 +3,9 @@
 import pickle
 from collections import Counter
 from dataclasses import replace
+from math import inf
 
+import numpy as np
 import pytest
 from card_games import Bids, Shed, Whist, game_of
 
@@ -161,7 +163,7 @@ def test_a_card_read_by_its_place_is_not_confused_with_a_copy(place, stock):
     assert text(state.view(0).pile("stock")) == stock
 
 
-def test_give_moves_the_most_widely_known_copy():
+def test_playing_a_known_card_does_not_show_that_its_copy_is_held():
     def action(table):
         take_a_discard(table)
         table.hand.give("00", table.pile("discards"))
@@ -206,14 +208,61 @@ def test_a_sample_does_not_keep_what_a_shuffle_in_this_turn_hid():
     assert 25 < min(held.values()) <= max(held.values()) < 75  # 50 is expected
 
 
-def test_a_sample_that_cannot_fit_names_the_line():
+def test_a_card_shown_after_a_secret_choice_reaches_the_seat_until_it_answers():
     def action(table):
-        table.notes["stock"] = tuple(table.stock)
+        table.choose_secretly(1, wait=True)
+        table.hands[1].show("04", to=0)
 
-    with pytest.raises(
-        LinmodseqError, match=r"1,000 tries.*test_table.py, line \d+ \(table.choose"
-    ):
-        after(action).view(0).sample(1)
+    state = after(action).play("wait")
+    view = state.view(0)
+    assert (text(view.hands[1]), view.shown) == ("? ? ?", ((1, (PACK.card("04"),)),))
+    assert "Seen in Player 2's hand: 04" in str(view)
+    assert state.view(None).shown == state.play("go").view(0).shown == ()
+    assert "04" in view.sample(1).view(1).hand
+
+
+def test_cards_that_are_gathered_as_soon_as_they_are_turned_up_reach_the_seats():
+    def action(table):
+        table.hand.show()
+        table.stock.deal(table.pile("cut"))
+        table.gather()
+
+    shown = after(action).view(1).shown
+    assert [(key, text(cards)) for key, cards in shown] == [(0, "00 01 02"), ("cut", "06")]
+
+
+def test_a_card_named_aloud_is_followed_face_down():
+    def action(table):
+        table.hand.give(table.choose(pass_=table.hand).option, table.hands[1])
+
+    assert text(after(action).play("pass 01").view(None).hands[1]) == "01 ? ? ?"
+
+
+def test_a_card_that_only_happens_to_be_the_one_named_is_not_followed():
+    def action(table):
+        table.choose(declare=table.hand)
+        table.hand.give(max(table.hand), table.hands[1])
+
+    assert text(after(action).play("declare 02").view(None).hands[1]) == "? ? ? ?"
+
+
+def test_naming_a_card_in_another_hand_does_not_show_ones_own_copy():
+    def action(table):
+        table.hands[1].show(to=0)
+        table.choose(point=table.hands[1])
+
+    state = after(action, deck=lambda self: "00 01 02 00 04 05").play("point 00")
+    assert text(state.view(None).hands[0]) == "? ? ?"
+
+
+def test_an_empty_pile_does_not_give_a_secret_choice_away():
+    def action(table):
+        if table.choose_secretly(make=True, leave=True).verb == "make":
+            table.pile("trap")
+
+    state = after(action)
+    one, other = (state.play(move).view(1) for move in ("make", "leave"))
+    assert (one, str(one), one.sample(1)) == (other, str(other), other.sample(1))
 
 
 @pytest.mark.parametrize(
@@ -276,6 +325,65 @@ def test_greedy_uses_evaluate_and_takes_a_win():
 
     assert moves(game_of(turn)) == ["add 5", "add 5", "win"]
     assert moves(game_of(turn, evaluate=lambda _, table, seat: -table.scores[seat]))[0] == "add 1"
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search", games.SearchBot(8)])
+@pytest.mark.parametrize("options", [range(1000), list(range(1000))])
+def test_bots_find_the_one_win_among_many_moves(bot, options):
+    def turn(self, table):
+        number = table.choose(say=options).option
+        if number == 777:
+            table.end(table.player)
+        table.end([0, 1] if number % 2 else [])
+
+    assert games.playtest(game_of(turn), bot, trials=1, seed=1).seat_win_rates[0].value == 1
+
+
+def test_bots_judge_infinite_scores_but_a_report_refuses_them():
+    def turn(self, table):
+        table.scores[table.choose(oust=[0, 1]).option] = -inf
+        if table.player:
+            table.end()
+
+    game, rng = game_of(turn), np.random.default_rng(1)
+    assert str(game.bots["greedy"](game.start().view(0), rng)) == "oust 1"
+    assert str(games.SearchBot(8, depth=0)(game.start().view(0), rng)) == "oust 1"
+    for judge in games.playtest, games.review:
+        with pytest.raises(LinmodseqError, match=r"has the scores .*-inf.* needs finite ones"):
+            judge(game, "random", trials=8)
+
+
+def high_card(self, table):
+    table.choose(deal=True)
+    table.gather()
+    table.deal(1)
+    table.scores[table.hands[1][0] > table.hands[0][0]] += 1
+    if sum(table.scores) == 9:
+        table.end()
+
+
+def test_later_shuffles_have_chance_of_their_own():
+    game = game_of(high_card, lambda self, table: None, pack=Pack(3, 1))
+
+    def futures(start):
+        states = [start(seed) for seed in range(40)]
+        for _ in range(9):
+            states = [state.play("deal") for state in states]
+        return len({(state.scores, state.cards()) for state in states})
+
+    assert futures(game.start) > 6
+    assert futures(lambda seed: game.start(seed, order="0 1 2")) > 6
+    assert futures(lambda seed: game.start(order="0 1 2")) == 1
+    rate = games.playtest(game, "random", trials=500, seed=1).seat_win_rates[0]
+    assert rate.low < 0.5 < rate.high
+
+
+def test_a_new_record_replays_whole_or_cut_down():
+    game = game_of(high_card, lambda self, table: None, pack=Pack(3, 1))
+    report = games.playtest(game, "random", trials=5, seed=1)
+    for record in report.records():
+        for given in record, {key: record[key] for key in ("seed", "seats")}:
+            assert report.replay(given)[-1].scores == record["scores"]
 
 
 def test_a_game_of_ten_thousand_moves_pickles_and_undoes():

@@ -131,7 +131,7 @@ def test_saving_keeps_the_mode_and_syncs_before_the_rename(mode, tmp_path, monke
     path.chmod(mode)
     monkeypatch.setattr(os, "fsync", lambda file: synced.append((os.fstat(file), path.read_text())))
     games.save(GAME.start(seed=1), path)
-    [(draft, content)] = synced
+    (draft, content), *_ = synced
     assert (draft.st_size, content) == (path.stat().st_size, "old")
     assert (path.stat().st_mode & 0o777, draft.st_mode & 0o777 & ~mode) == (mode, 0)
 

@@ -21,7 +21,7 @@ _LONGEST_PLAYOUT = 1000
 
 Sample: TypeAlias = Callable[[int], State[Any, Any]]
 PlayOut: TypeAlias = Callable[
-    [Sequence[Bot[Any, Any]], Sequence[Generator], int, bool], tuple[State[Any, Any], int]
+    [Sequence[Bot[Any, Any]], Sequence[Generator], int], tuple[State[Any, Any], int]
 ]
 
 
@@ -118,7 +118,8 @@ def sampler_of(view: Any, is_quick: bool = False) -> Sample:
     That of a `CardGame` builds on its earlier samples, where they are hard to find. If it is quick,
     a sample agrees only with the view and the turn in progress.
     """
-    sample: Sample = view._sampler(is_quick) if hasattr(view, "_sampler") else view.sample  # noqa: SLF001
+    sampler = getattr(view, "_sampler", None)
+    sample: Sample = sampler(is_quick) if sampler else view.sample
     return sample
 
 
@@ -139,9 +140,8 @@ def _has_won(state: State[Any, Any], seat: int) -> bool:
 def quick_play_out(state: object) -> PlayOut | None:
     """Return a state's own way to let bots play on, if it has one, as a `CardGame`'s does.
 
-    It takes each seat's bot, each seat's generator, the most moves to play, and whether only the
-    result is wanted, in which case the last state's views may be wrong. It returns the last state
-    and the number of moves.
+    It takes each seat's bot, each seat's generator and the most moves to play. It returns the last
+    state and the number of moves.
     """
     return getattr(state, "_play_out", None)
 
@@ -150,7 +150,7 @@ def played_out(state: State[M, Any], bot: Bot[Any, M], rng: Generator, most: int
     """Return the state after one bot has played every seat, to the end or for ``most`` moves."""
     if play_out := quick_play_out(state):
         seats = len(state.scores)
-        return play_out([bot] * seats, [rng] * seats, most, False)[0]
+        return play_out([bot] * seats, [rng] * seats, most)[0]
     for _ in range(most):
         if state.is_over:
             break

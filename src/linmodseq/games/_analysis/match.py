@@ -113,18 +113,18 @@ class Match(Generic[M, V]):
         return map(Trial, seeds, lineups(self.places, len(self.bots), rng))
 
     def play(self, trial: Trial) -> Record:
-        record = self.record(trial, *self.last_state(trial, for_result=True))
+        record = self.record(trial, *self.last_state(trial))
         check_finite(record)
         return record
 
-    def last_state(self, trial: Trial, for_result: bool = False) -> tuple[int, State[M, V]]:
+    def last_state(self, trial: Trial) -> tuple[int, State[M, V]]:
         """Play a game, and return the number of moves and the state that they lead to."""
         seed, seats = trial
         first, fault = self.game.start(seed), None
         if play_out := quick_play_out(first):
             try:
                 bots = [self.bots[bot] for bot in seats]
-                last, moves = play_out(bots, self._generators(seed), self.max_moves, for_result)
+                last, moves = play_out(bots, self._generators(seed), self.max_moves)
             except Exception as error:  # playing it again, move by move, says where and who
                 fault = error
             else:

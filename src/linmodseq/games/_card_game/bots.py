@@ -44,7 +44,7 @@ def greedy(view: CardGameView[Any], rng: Generator) -> Move:
     moves = view.moves()
     if len(moves) == 1:
         return moves[0]
-    state = sampler_of(view, is_quick=True)(int(rng.integers(2**63)))
+    state: Any = sampler_of(view, is_quick=True)(int(rng.integers(2**63)))
     tried = shuffled(moves, rng)[:_MOST_TRIED]
     if len(tried) < len(moves):
         tried += tuple(islice(immediate_wins(state, moves), _MOST_TRIED))

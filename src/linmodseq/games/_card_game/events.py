@@ -69,7 +69,7 @@ class Shown(NamedTuple):
     seats: int = 0
 
     def seen_by(self, bit: int) -> Shown | None:
-        return self._replace(seats=0) if self.seats & bit else None
+        return Shown(*self[:-1]) if self.seats & bit else None
 
 
 class Shuffled(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from linmodseq.games._card_game.moves import SECRET, Move
@@ -21,10 +21,10 @@ class History:
     def __init__(self, public: _Links, own: Mapping[int, _Links], length: int) -> None:
         self._public, self._own, self.length = public, own, length
 
-    def extended(self, answers: Iterable[Sequence[Any]]) -> History:
+    def extended(self, answers: Iterable[tuple[Any, ...]]) -> History:
         public, own, length = self._public, dict(self._own), self.length
-        for seat, move, is_secret, *_ in answers:
-            answer = seat, move, is_secret
+        for whole in answers:
+            seat, _, is_secret = answer = whole[:3]
             if is_secret:
                 own.setdefault(seat, public)
             for other in own:
@@ -58,7 +58,7 @@ class History:
         return history_of, (self.answers(),)  # pickling the links would recurse too deeply
 
 
-def history_of(answers: Iterable[Sequence[Any]]) -> History:
+def history_of(answers: Iterable[tuple[Any, ...]]) -> History:
     return History(None, {}, 0).extended(answers)
 
 

@@ -205,8 +205,7 @@ class Layout:
         """Return a token of a pile for each card."""
         found: list[int] = []
         for card in cards:
-            token = self.find_copy(stack, card, found)
-            if token is None:
+            if (token := self.find_copy(stack, card, found)) is None:
                 other = "no other " if card in self.cards(stack) else "no "
                 raise LinmodseqError(f"{self.title(stack)} has {other}{shortened(str(card))}")
             found.append(token)
@@ -233,8 +232,9 @@ class Layout:
         if self.past is None:
             self.move(source, tokens, to, bottom)
             return
-        is_named = id(given) in self.named or all(id(card) in self.named for card in cards)
-        is_placed = all(self.placed.get(id(card), (0, -1))[1] in tokens for card in cards)
+        ids, placed = set(map(id, cards)), self.placed
+        is_named = id(given) in self.named or ids <= self.named.keys()
+        is_placed = ids <= placed.keys() and {placed[each][1] for each in ids} == set(tokens)
         self.move(source, tokens, to, bottom, is_placed, is_named)
 
     def give_all(self, source: Stack, to: Stack, bottom: bool) -> None:
@@ -284,10 +284,8 @@ class Layout:
             self.notice(source, seats)
             self.notice(to, seats)
         cards, places = self._numbers(tokens), tuple(map(source.tokens.index, tokens))
-        return Moved(
-            *(source.key, to.key, bottom, len(tokens), is_named, cards, places),
-            *(seats, see_cards, see_places),
-        )
+        size, masks = len(tokens), (seats, see_cards, see_places)
+        return Moved(source.key, to.key, bottom, size, is_named, cards, places, *masks)
 
     def show(self, stack: Stack, tokens: list[int], seats: int, is_named: bool = False) -> None:
         """Turn cards up where they lie."""
@@ -313,12 +311,11 @@ class Layout:
         self.record(answer, [])
         if answer.is_secret or not cards:
             return
-        numbers = [number for card in cards if (number := outline.numbers.get(card)) is not None]
-        for stack in list(self.stacks.values()):
+        numbers = set(map(outline.numbers.get, cards))
+        for stack in self.stacks.values():
             if stack.seen_by & sight and stack.seen_by != outline.everyone:
-                here = [n for n in numbers if stack is pile or outline.copies[n] == 1]
-                tokens = {self.numbers[token]: token for token in stack.tokens}
-                found = [tokens[number] for number in dict.fromkeys(here) if number in tokens]
+                here = {self.numbers[t]: t for t in stack.tokens if self.numbers[t] in numbers}
+                found = [here[n] for n in here if stack is pile or outline.copies[n] == 1]
                 self.show(stack, found, outline.everyone, is_named=True)
 
     def shuffle(self, stack: Stack) -> None:
@@ -367,7 +364,7 @@ class Layout:
                 self.notice(self.stacks[key], self.outline.everyone)
         scores, notes = tuple(self.scores), tuple(self.notes.items())
         event = Pause(kind, seat, scores, notes, self.melds, self.winners, sizes, self.blind)
-        if event.is_between_turns:
+        if sizes and event.is_between_turns:
             self.blind = 0
         self.record(event, [])
         if kind != "gather":

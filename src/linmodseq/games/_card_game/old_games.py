@@ -67,7 +67,7 @@ class LayoutOfOldGame(Layout):
             self._forget(source.tokens, self._others(source, to))
         super().deal(source, count, to)
 
-    def move(self, source: Stack, tokens: list[int], to: Stack, *how: bool) -> None:  # type: ignore[override]
+    def move(self, source: Stack, tokens: list[int], to: Stack, *how: bool) -> None:
         super().move(source, tokens, to, *how)
         self._tell(tokens, to.seen_by)
 

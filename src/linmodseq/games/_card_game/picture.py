@@ -134,7 +134,7 @@ def _shown(picture: Picture, event: Shown, turned_up: list[int]) -> None:
         return
     pile, somewhere = picture.piles[key], picture.somewhere.get(key, ())
     if places is None:  # a copy that was known to be here may be the one shown
-        picture.somewhere[key] = somewhere + _less(cards, somewhere + _known(pile))
+        picture.somewhere[key] = somewhere + _less(cards, somewhere + pile)
         return
     picture.somewhere[key] = _less(somewhere, _newly_seen([pile[at] for at in places], cards))
     card_at = dict(zip(places, cards, strict=True))
@@ -185,10 +185,12 @@ def _newly_seen(before: Iterable[int], now: Cards) -> Cards:
 
 
 def _less(cards: Cards, others: Cards) -> Cards:
-    left = list(cards)
-    for card in others:
-        if card in left:
-            left.remove(card)
+    left, unmatched = [], list(others)
+    for card in cards:
+        if card in unmatched:
+            unmatched.remove(card)
+        else:
+            left.append(card)
     return tuple(left)
 
 

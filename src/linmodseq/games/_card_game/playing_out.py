@@ -23,49 +23,45 @@ _MOST_OPTIONS_MADE = 10**8
 
 
 class RandomRunner(Runner):
-    """Plays as `random_bot` would. It keeps no snapshots, so has no moment if it is cut short."""
-
-    keeps_snapshots = False
+    """Plays on from a moment as `random_bot` would."""
 
     def __init__(
         self,
         game: Program,
         layout: Layout,
-        script: Sequence[Answered],
+        moment: Moment,
         rngs: Sequence[Generator],
         most_moves: int,
     ) -> None:
-        super().__init__(game, layout, script)
+        super().__init__(game, layout, moment.answers)
         self.played: list[Answered] = []
-        self._rngs, self._most_moves = rngs, most_moves
+        self._before, self._rngs, self._most_moves = moment.before, rngs, most_moves
 
     def decide(self, question: Question) -> Answered:
-        played, pairs, seat = self.played, question.pairs, question.seat
-        if len(played) == self._most_moves:
-            raise Stop
-        place = int(self._rngs[seat].random() * len(pairs))
+        if len(self.played) == self._most_moves:
+            return super().decide(question)
+        pairs = question.pairs
+        place = int(self._rngs[question.seat].random() * len(pairs))
         verb, option = pairs[place]
-        played.append(question.answer(as_move(verb, option), place))
-        return played[-1]
+        self.played.append(answer := question.answer(as_move(verb, option), place))
+        return answer
 
 
 class BotsRunner(RandomRunner):
     """Plays with any bots. ``make_view`` is given the game, a moment, the history and a seat."""
 
-    keeps_snapshots = True
-
     def __init__(
         self,
         game: Program,
         layout: Layout,
-        script: Sequence[Answered],
+        moment: Moment,
         rngs: Sequence[Generator],
         most_moves: int,
         bots: Sequence[Callable[[Any, Generator], object]],
         history: History,
         make_view: Callable[[Any, Moment, History, int], object],
     ) -> None:
-        super().__init__(game, layout, script, rngs, most_moves)
+        super().__init__(game, layout, moment, rngs, most_moves)
         self._bots, self._make_view = bots, make_view
         self._history, self._moves_in_history = history, 0
         self._error: Exception | None = None
@@ -78,9 +74,7 @@ class BotsRunner(RandomRunner):
 
     def decide(self, question: Question) -> Answered:
         seat = question.seat
-        if len(self.played) == self._most_moves:
-            return Runner.decide(self, question)
-        if self._bots[seat] is random_bot:
+        if self._bots[seat] is random_bot or len(self.played) == self._most_moves:
             return super().decide(question)
         moment = self.moment_of(question)
         self._history = self._history.extended(self.played[self._moves_in_history :])
@@ -98,8 +92,6 @@ class BotsRunner(RandomRunner):
 
 class _OneMove(Runner):
     """Stops at the next question, without the cost of listing its options."""
-
-    keeps_snapshots = False
 
     def answer(self, seat: int, verbs: Mapping[str, object], is_secret: bool) -> Answered:
         if not self._script:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from linmodseq._support.errors import LinmodseqError
 from linmodseq.games._card_game.blame import blamed
@@ -37,8 +37,8 @@ class Program(Protocol):
 class Moment(NamedTuple):
     """A point in a turn: how the turn began, the answers since, and the open question.
 
-    ``before`` leads up to ``start``, and ``past`` to ``now``. Both are None if the game was played
-    only for its result.
+    ``before`` leads up to ``start``, and ``past`` to ``now``. Random play records no events, so it
+    leaves ``past`` None, and ``answers`` has all since ``start``, which may be many turns back.
     """
 
     start: Snapshot
@@ -64,8 +64,7 @@ class Runner:
         self.answers: list[Answered] = []
         self.moment: Moment | None = None
         self._script = list(reversed(script))
-        self._start: Any = None
-        self._before = layout.past
+        self._start, self._before = layout.start, layout.past
         self._silent_turns = 0
 
     def run(self) -> Moment | None:
@@ -98,9 +97,12 @@ class Runner:
         try:
             if self._script:
                 raise LinmodseqError(UNREPEATABLE)
-            if self.layout.past is not None:
-                self.layout.pause("end", self.layout.player)
-            return ended(self.layout.frozen(), self.layout.past)
+            layout = self.layout
+            if layout.past is None:
+                answers = tuple(self.answers)
+                return Moment(self._start, self._before, answers, layout.frozen(), None, None, ())
+            layout.pause("end", layout.player)
+            return ended(layout.frozen(), layout.past)
         except LinmodseqError as error:
             raise blamed(error, self.game.turn) from error
 
@@ -113,7 +115,7 @@ class Runner:
                 "call table.choose() or table.end()"
             )
         layout.begin_turn()
-        if self.keeps_snapshots:
+        if self.keeps_snapshots and layout.past is not None:
             self.answers.clear()
             self._start, self._before = layout.frozen(), layout.past
 
@@ -124,8 +126,8 @@ class Runner:
             layout.pause("question", seat)
         answer = self.answer(seat, verbs, is_secret)
         move: Move = answer.move
+        self.answers.append(answer)
         if layout.past is not None or layout.start.known:
-            self.answers.append(answer)
             options = options_of(verbs, move.verb)
             pile = stack_of(options, move.verb) if type(options) is Pile else None
             layout.answered(answer, cards_in(move.option), pile)
@@ -138,7 +140,7 @@ class Runner:
         """Give a known answer, without the cost of listing the options; or else `decide`."""
         if not self._script:
             return self.decide(Question(self.layout, seat, verbs, is_secret))
-        answer = self._script.pop()
+        answer: Answered = self._script.pop()
         is_same = (answer.seat, answer.is_secret) == (seat, is_secret)
         if not is_same or options_of(verbs, answer.move.verb) is NO_SUCH_VERB:
             raise LinmodseqError(UNREPEATABLE)

@@ -34,9 +34,6 @@ from linmodseq.games._core.seats import Seating, read_seat
 
 G = TypeVar("G", bound=Program)
 
-# Random play is quicker if it keeps no snapshots, but must be repeated if it is cut short.
-_FEWEST_MOVES_WITHOUT_SNAPSHOTS = 100
-
 
 @dataclass(frozen=True, slots=True)
 class Position:
@@ -127,7 +124,7 @@ class CardGameState(Described, Generic[G]):
     def view(self, player: SupportsIndex | str | None, /) -> CardGameView[G]:
         """Return what a player knows, by seat or name; None gives the public table."""
         seat = read_seat(outline_of(self.game).names, player)
-        return _view(self.game, self._position.moment, self._position.history, seat)
+        return _view(self.game, self._recorded.moment, self._position.history, seat)
 
     def cards(self) -> tuple[Card, ...]:
         """List every card, wherever it is."""
@@ -141,27 +138,30 @@ class CardGameState(Described, Generic[G]):
         bots: Sequence[Callable[[Any, Generator], Any]],
         rngs: Sequence[Generator],
         most: int,
-        for_result: bool,
     ) -> tuple[CardGameState[G], int]:
         """Have the bots play on with no states in between, as `quick_play_out` describes."""
         game, position, moment = self.game, self._position, self._position.moment
-        if self.is_over:
+        if self.is_over or not most:
             return self, 0
-        layout = layout_of(outline_of(game), moment.start, moment.before)
-        runner: RandomRunner
-        if most >= _FEWEST_MOVES_WITHOUT_SNAPSHOTS and all(bot is random_bot for bot in bots):
-            if for_result:
-                layout.past = None
-            runner = RandomRunner(game, layout, moment.answers, rngs, most)
+        if all(bot is random_bot for bot in bots):
+            layout = layout_of(outline_of(game), moment.start)
+            runner = RandomRunner(game, layout, moment, rngs, most)
         else:
-            runner = BotsRunner(
-                game, layout, moment.answers, rngs, most, bots, position.history, _view
-            )
-        last, played = runner.run(), runner.played
-        if last is None:
-            return self._after(played), len(played)
-        history = position.history.extended(played)
-        return CardGameState(game, Position(last, history)), len(played)
+            layout = layout_of(outline_of(game), moment.start, moment.before)
+            runner = BotsRunner(game, layout, moment, rngs, most, bots, position.history, _view)
+        last = runner.run()
+        assert last is not None
+        history = position.history.extended(runner.played)
+        return CardGameState(game, Position(last, history)), len(runner.played)
+
+    @property
+    def _recorded(self) -> Position:
+        """The position with its past, which is made now if random play left it out."""
+        moment, history = self._position.moment, self._position.history
+        if moment.past is None:
+            again = resumed(self.game, moment.start, moment.before, moment.answers, history)
+            object.__setattr__(self, "_position", position_of(again))
+        return self._position
 
     def _winning_moves(self) -> Iterator[Move]:
         return winning_moves(self.game, self._position.moment)
@@ -175,10 +175,10 @@ class CardGameState(Described, Generic[G]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CardGameState):
             return NotImplemented
-        return self.game == other.game and self._position.key == other._position.key
+        return self.game == other.game and self._recorded.key == other._recorded.key
 
     def __hash__(self) -> int:
-        return hash(self._position.key)  # not the game, whose players may be a list
+        return hash(self._recorded.key)  # not the game, whose players may be a list
 
     def __reduce__(self) -> tuple[object, ...]:
         # Not the moment itself, whose question holds the designer's closures.
@@ -332,8 +332,8 @@ def seated(state: CardGameState[G], seating: Seating | None) -> CardGameState[G]
     return CardGameState(state.game, replace(position_of(state), seating=seating))
 
 
-def position_of(state: CardGameState[Any]) -> Position:
-    return state._position  # noqa: SLF001
+def position_of(state: CardGameState[Any], with_past: bool = False) -> Position:
+    return state._recorded if with_past else state._position  # noqa: SLF001
 
 
 def deal_of(state: CardGameState[Any]) -> Deal:
@@ -344,6 +344,6 @@ def deal_of(state: CardGameState[Any]) -> Deal:
 
 
 def past_of(state: CardGameState[Any]) -> Past:
-    past = position_of(state).moment.past
+    past = position_of(state, with_past=True).moment.past
     assert past is not None
     return past

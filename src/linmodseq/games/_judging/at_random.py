@@ -50,15 +50,10 @@ class _FixedShuffles(Layout):
 
 
 def watched_at_random(
-    first: CardGameState[Any],
-    seed: int,
-    most_moves: int,
-    watch: Callable[[int, int], object],
-    needs_views: bool,
-) -> CardGameState[Any] | None:
-    """Play as a `Match` of random bots would, and return the last state, or None if it stalls."""
-    moment = position_of(first).moment
-    layout = layout_of(outline_of(first.game), moment.start, moment.before if needs_views else None)
+    first: CardGameState[Any], seed: int, most_moves: int, watch: Callable[[int, int], object]
+) -> CardGameState[Any]:
+    """Play as a `Match` of random bots would, and return the last state."""
+    layout = layout_of(outline_of(first.game), position_of(first).moment.start)
     return _played(first, layout, seed, most_moves, watch)
 
 
@@ -67,8 +62,7 @@ def winners_with_fixed_shuffles(
 ) -> tuple[int, ...]:
     layout = _FixedShuffles(outline_of(first.game), position_of(first).moment.start)
     layout.seed = deal_seed
-    last = _played(first, layout, seed, most_moves, lambda *_: None)
-    return last.winners if last else ()
+    return _played(first, layout, seed, most_moves, lambda *_: None).winners
 
 
 def _played(
@@ -77,14 +71,14 @@ def _played(
     seed: int,
     most_moves: int,
     watch: Callable[[int, int], object],
-) -> CardGameState[Any] | None:
+) -> CardGameState[Any]:
     if first.is_over:
         return first
     position = position_of(first)
     rngs = [np.random.default_rng([seed, seat, 1]) for seat in range(len(first.scores))]
-    runner = _WatchedRunner(first.game, layout, position.moment.answers, rngs, most_moves)
+    runner = _WatchedRunner(first.game, layout, position.moment, rngs, most_moves)
     runner.watch = watch
-    if (last := runner.run()) is None:
-        return None
+    last = runner.run()
+    assert last is not None
     history = position.history.extended(runner.played)
     return CardGameState(first.game, replace(position, moment=last, history=history))

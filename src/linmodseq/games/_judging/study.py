@@ -136,9 +136,7 @@ class Study:
 
     def _game(self, seed: int) -> Played:
         counts_options = "options" in self.names or "forced" in self.names
-        tally, last = watched(
-            self.match, seed, counts_options=counts_options, needs_views=bool(self.measures)
-        )
+        tally, last = watched(self.match, seed, counts_options=counts_options)
         record = self.match.record(Trial(seed, ()), tally.moves, last)
         check_finite(record)
         return Played(

@@ -35,14 +35,13 @@ class Tally:
 
 
 def watched(
-    match: Match[Any, Any], seed: int, *, counts_options: bool, needs_views: bool
+    match: Match[Any, Any], seed: int, *, counts_options: bool
 ) -> tuple[Tally, State[Any, Any]]:
     """Play a game of a match that has one bot, and return its tally and its last state."""
     if match.bots[0] is random_bot and isinstance(first := match.game.start(seed), CardGameState):
         with suppress(Exception):  # playing it again, below, says where and who
             tally = Tally()
-            last = watched_at_random(first, seed, match.max_moves, tally.add, needs_views)
-            return tally, last or match.last_state(Trial(seed, (0,) * match.seats))[1]
+            return tally, watched_at_random(first, seed, match.max_moves, tally.add)
     tally, seats = Tally(), tuple(range(match.seats))
 
     def watcher(seat: int, view: Any, rng: Generator) -> Any:

@@ -141,10 +141,10 @@ class Draft(Layout):
     def find_copy(self, stack: Stack, card: Card, used: list[int]) -> int | None:
         number, seen = self.outline.numbers.get(card), self.script.sighting(self.at)
         if stack.seen_by & self.bit and seen and seen.key == stack.key and seen.places:
-            for place in seen.places:  # in a game from 0.2.0, it may not be the usual copy
-                for token in stack.tokens[place : place + 1]:
-                    if self.numbers[token] == number and token not in used:
-                        return token
+            places = [place for place in seen.places if place < len(stack.tokens)]
+            for copy in map(stack.tokens.__getitem__, places):
+                if self.numbers[copy] == number and copy not in used:
+                    return copy  # in a game from 0.2.0, it may not be the usual one
         token = super().find_copy(stack, card, used)
         if token is None and number is not None and len(stack.tokens) > len(used):
             slots = self.slots_of(each for each in stack.tokens if each not in used)
@@ -267,8 +267,7 @@ class Draft(Layout):
         if not (is_same_seat and is_alike):
             self.instead = seen
             self.fail(1 + cost, hints=self._hints())
-        if cost:
-            self.blame(cost, hints=self._hints())
+        self.blame(cost or 1, hints=self._hints())
         if self.at < self.script.last_turn:  # the last turn is run again when the sample is played
             self.show_public(expected)
         return expected._replace(sizes=event.sizes, blind=event.blind)

@@ -28,6 +28,7 @@ from linmodseq.games._card_game.sampling.slots import Address, Slot
 MOST_STEPS = 500_000
 _STEPS_IF_QUICK = 300
 _STEPS_AFTER_FIRST = 3000
+_STEPS_FOR_ALL, _FEWEST_SAMPLES = 6000, 20
 _STEPS_FOR_FRESH_GUESSES = 1000
 _STEPS_TO_MIX = 1000
 _STEPS_TO_START = 10
@@ -45,9 +46,10 @@ class Guess(NamedTuple):
 
 
 class Sampler:
-    """Samples for one view. After the first, it spends less, and may walk on from the one before.
+    """Samples for one view, with a limit on the work of all together, as a searching bot needs.
 
-    A quick one replays only the turn in progress.
+    After the first, each gets fewer steps, and may walk on from the one before. Once the limit is
+    reached, they are used again. A quick one replays only the turn in progress.
     """
 
     def __init__(
@@ -57,16 +59,22 @@ class Sampler:
         found = scripts(outline_of(game), memory, is_quick)
         self._searches = (Search(game, script, moves, self._rng) for script in found)
         self._search = next(self._searches)
+        self._made: list[Moment] = []
+        self._steps = 0.0
 
     def sample(self, seed: int) -> Moment:
-        search = self._search
+        if len(self._made) >= _FEWEST_SAMPLES and self._steps > _STEPS_FOR_ALL:
+            self._made.append(self._made.pop(0))
+            return self._made[-1]
         self._rng.seed(seed)
-        steps = _STEPS_AFTER_FIRST if search.latest else MOST_STEPS
-        while (best := search.best(_STEPS_IF_QUICK if self._is_quick else steps)).error:
+        steps = _STEPS_AFTER_FIRST if self._made else MOST_STEPS
+        while (best := self._search.best(_STEPS_IF_QUICK if self._is_quick else steps)).error:
             if (shorter := next(self._searches, None)) is None:
-                raise _no_sample(search.game, best.error)
-            search = self._search = shorter
-        return best.sample()
+                raise _no_sample(self._search.game, best.error)
+            self._search = shorter
+        self._steps += self._search.steps
+        self._made.append(best.sample())
+        return self._made[-1]
 
 
 def _no_sample(game: Program, error: BaseException) -> LinmodseqError:
@@ -87,11 +95,11 @@ class Search:
         self.latest: Replay | None = None
         self._bans: dict[Address, set[int]] = defaultdict(set)
         self._tried: Counter[object] = Counter()
-        self._rng, self._steps = rng, 0.0
+        self._rng, self.steps = rng, 0.0
 
     def best(self, most_steps: int) -> Replay:
         """Return the best replay found. While none gets through, it goes on to `MOST_STEPS`."""
-        self._steps = 0
+        self.steps = 0
         best = None
         for count, replay in enumerate(self._replays(most_steps), 1):
             if best is None or _badness(replay) <= _badness(best):
@@ -100,7 +108,7 @@ class Search:
                 break
             has_sample = self.latest or not best.error
             is_in_last_deal = best.draft.at <= self.script.gathered < self.script.last_turn
-            if self._steps > (most_steps if has_sample else MOST_STEPS):
+            if self.steps > (most_steps if has_sample else MOST_STEPS):
                 break
             if is_in_last_deal and count >= _MOST_TRIES_AT_LAST_DEAL:
                 break
@@ -112,7 +120,7 @@ class Search:
 
     def _replays(self, most_steps: int) -> Iterator[Replay]:
         yield (replay := self.replayed(Guess([], {})))
-        while self._steps < min(_STEPS_FOR_FRESH_GUESSES, most_steps / 3):
+        while self.steps < min(_STEPS_FOR_FRESH_GUESSES, most_steps / 3):
             yield (replay := self.replayed(Guess([], {})))
         while True:
             for _ in range(_MOST_REDEALS):
@@ -130,8 +138,8 @@ class Search:
 
     def _mixed(self, replay: Replay, steps: int) -> Replay:
         """Walk among replays that are no worse, as the first that is found is not a fair draw."""
-        last_step = self._steps + steps
-        while self._steps < last_step:
+        last_step = self.steps + steps
+        while self.steps < last_step:
             replay = min(self._changed(replay), replay, key=_badness)
         return replay
 
@@ -143,12 +151,12 @@ class Search:
             draft = Draft(outline, self.script, guess.orders, self._bans, self._rng)
             draft.repaired, draft.worst = repaired, worst
             replay = Replay(self.game, draft, guess.picks, self._moves)
-            self._steps += _STEPS_TO_START + draft.at + replay.options / _OPTIONS_IN_A_STEP
-            self._steps += draft.slots.steps / _SLOTS_IN_A_STEP
+            self.steps += _STEPS_TO_START + draft.at + replay.options / _OPTIONS_IN_A_STEP
+            self.steps += draft.slots.steps / _SLOTS_IN_A_STEP
             if draft.repair is None:
                 return replay
             idle, furthest = 0 if draft.at > furthest else idle + 1, max(furthest, draft.at)
-            if idle == _MOST_IDLE_REPAIRS or self._steps > MOST_STEPS:
+            if idle == _MOST_IDLE_REPAIRS or self.steps > MOST_STEPS:
                 draft.at, draft.faults = draft.repair.at, [draft.repair]
                 replay.error = LinmodseqError("a card that would not stay in its place")
                 return replay
@@ -220,7 +228,7 @@ class Search:
     def _other_answer(self, draft: Draft, secret: Secret, fault: Fault) -> int:
         """Take the option most like what was seen; or any, with each verb and size as likely."""
         rng, places = self._rng, range(len(secret.pairs))
-        self._steps += len(places) / _OPTIONS_IN_A_STEP
+        self.steps += len(places) / _OPTIONS_IN_A_STEP
         wanted = dict(fault.wanted)
         if rng.random() < 0.7 and any(slot in wanted for slot in secret.slots):
             cards = [draft.outline.cards[wanted.get(slot, slot.card)] for slot in secret.slots]
