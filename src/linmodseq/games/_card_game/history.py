@@ -45,6 +45,10 @@ class History:
             for place, answer in enumerate(_unlinked(self._public))
         ]
 
+    def latest_in_public(self) -> Move:
+        move: Move = self._public[1][1]
+        return move
+
     def moves(self) -> tuple[Move, ...]:
         return tuple([move for _, move, _ in self.answers()])
 

@@ -90,9 +90,12 @@ class Past:
             yield link
             link = link.earlier
 
+    def answer(self) -> list[Answered]:
+        """Give the answer that this link begins with, if it does."""
+        return [event for event in self.events[:1] if isinstance(event, Answered)]
+
     def answers(self) -> list[Answered]:
-        firsts = [event for link in self.backwards() for event in link.events[:1]]
-        return [event for event in reversed(firsts) if isinstance(event, Answered)]
+        return [answer for link in self.backwards() for answer in link.answer()][::-1]
 
     def has_shown(self, bit: int, cards: Cards, latest: Sequence[Event]) -> bool:
         """Tell whether a seat has been shown all these cards since they were last shuffled."""

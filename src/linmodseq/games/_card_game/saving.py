@@ -14,14 +14,13 @@ from typing import Any
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import in_words, quoted
 from linmodseq.games._card_game.events import Answered
-from linmodseq.games._card_game.knowledge import Past
 from linmodseq.games._card_game.layout import Deal, with_shuffle
 from linmodseq.games._card_game.outline import outline_of
+from linmodseq.games._card_game.running import Moment
 from linmodseq.games._card_game.state import (
     CardGameState,
     deal_of,
     dealt,
-    past_of,
     position_of,
     read_order,
     seated,
@@ -113,7 +112,7 @@ class CardGameKind(GameKind):
 
     def record(self, state: Any) -> Document:
         cards, deal = outline_of(state.game).cards, deal_of(state)
-        moves, places = _written(past_of(state))
+        moves, places = _written(position_of(state).moment)
         has_code = not all(map(is_storable, self.values(state.game).values()))
         return {
             "class": self.game_class.__name__,
@@ -174,20 +173,26 @@ def rule_sheet_of(game_class: type[Any]) -> str:
     return ""
 
 
-def _written(past: Past) -> tuple[list[str], list[int | None]]:
-    """Give each move's text and place. Only those since the last save are worked out."""
-    moves: list[str] = []
-    places: list[int | None] = []
-    answers = []
-    for link in past.backwards():
+def _written(moment: Moment) -> tuple[list[str], list[int | None]]:
+    """Give each move's text and place. Only the turns since the last save are worked out."""
+    assert moment.before is not None
+    written: tuple[list[str], list[int | None]] = [], []
+    links = []
+    for link in moment.before.backwards():
         if link.written:
-            (moves, places), link.written = link.written, None
+            written, link.written = link.written, None
             break
-        answers += [event for event in link.events[:1] if isinstance(event, Answered)]
-    moves = moves + [str(answer.move) for answer in reversed(answers)]
-    places = places + [answer.place for answer in reversed(answers)]
-    past.written = moves, places
-    return moves, places
+        links.append(link)
+    answers = [answer for link in reversed(links) for answer in link.answer()]
+    moment.before.written = written = _with(written, answers)
+    return _with(written, moment.answers)
+
+
+def _with(
+    written: tuple[list[str], list[int | None]], answers: Sequence[Answered]
+) -> tuple[list[str], list[int | None]]:
+    moves, places = written
+    return moves + [str(each.move) for each in answers], places + [each.place for each in answers]
 
 
 def _shuffles_in(record: Document, game: Any) -> object:

@@ -16,6 +16,7 @@ from linmodseq._support.wording import in_words, quoted
 from linmodseq.games._card_game.display import for_players, title_of
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.saving import rule_sheet_of
+from linmodseq.games._card_game.state import CardGameState, position_of
 from linmodseq.games._core.built_in import BuiltInGame
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description, Section, ShownMeld, ShownPile
@@ -121,6 +122,8 @@ def read_move(state: Any, text: str) -> Any:
 
 def last_move_in_public(state: Any, played: Any) -> Any:
     """Return the move that led to a state, as an onlooker knows it."""
+    if isinstance(state, CardGameState):  # a view's history takes time in proportion to its length
+        return position_of(state).history.latest_in_public()
     if history := getattr(state.view(None), "history", None):
         return history[-1]
     return state.history[-1] if can_be_saved(state) else played
