@@ -195,6 +195,13 @@ def asks_only_when_it_can(self, table):
         table.choose(knock=True, pass_=True)  # here
 
 
+def asks_only_when_it_can_and_goes_on(self, table):
+    table.choose(go=True)
+    if any(card.digits[0] == 0 for card in table.hand):
+        table.choose(knock=True, pass_=True)  # here
+    table.stock.deal(table.pile("discards"))
+
+
 def skips_who_cannot_play(self, table):
     if high := [card for card in table.hand if card.digits[0] > 4]:
         table.choose(show=len(high) > 0)  # here
@@ -217,6 +224,7 @@ def bad_suggestion(self, table):
         (coin_toss, "take all chance from shuffles"),
         (spins, "never asks or ends"),
         (asks_only_when_it_can, "whether this question is asked depends on cards"),
+        (asks_only_when_it_can_and_goes_on, "whether this question is asked depends on cards"),
         (skips_who_cannot_play, "whether this question is asked depends on cards"),
         (bad_suggestion, "the suggestion cut 00 fails its own check: no"),
     ],

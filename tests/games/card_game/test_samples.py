@@ -142,6 +142,20 @@ def test_the_number_of_cards_laid_in_secret_is_found_among_many_options():
     assert view.sample(1).view(0).hand_sizes == (19, 20)
 
 
+def test_a_secret_answer_that_was_not_suggested_is_found():
+    def turn(self, table):
+        def check(cards):
+            return None if Counter(cards) <= Counter(table.hand) else "those are not yours"
+
+        heap, singles = table.pile("heap", "nobody"), [[card] for card in table.hand]
+        table.hand.give(table.choose_secretly(lay=games.Free("cards", check, singles)).option, heap)
+        table.choose(1, doubt=True)
+        heap.show()
+
+    view = game_of(turn).start(order=Pack(7, 2)).play("lay 02 00").play("doubt").view(1)
+    assert not {"00", "02"} & {str(card) for n in range(9) for card in view.sample(n).view(0).hand}
+
+
 @pytest.fixture
 def _few_steps(monkeypatch):
     monkeypatch.setattr(search, "MOST_STEPS", 2000)

@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from enum import Flag
 from fractions import Fraction
 from functools import partial
 from inspect import getsource
@@ -70,6 +71,20 @@ def test_a_function_needs_an_instance(value, tmp_path):
 def test_an_enum_comes_back_from_the_class_alone(tmp_path):
     state = first_moves(Pips(Goal.LOW).start(1), 2)
     assert games.load(saved(state, tmp_path), game=Pips) == state
+
+
+class Side(Flag):
+    LEFT = 1
+    RIGHT = 2
+
+
+def test_flags_come_back_from_the_class_alone(tmp_path):
+    @dataclass(frozen=True)
+    class Sided(Shed):
+        sides_open: Side = Side.LEFT
+
+    state = Sided(sides_open=Side.LEFT | Side.RIGHT).start(1)
+    assert games.load(saved(state, tmp_path), game=Sided) == state
 
 
 class Plain:

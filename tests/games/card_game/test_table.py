@@ -216,7 +216,7 @@ def test_a_card_shown_after_a_secret_choice_reaches_the_seat_until_it_answers():
     state = after(action).play("wait")
     view = state.view(0)
     assert (text(view.hands[1]), view.shown) == ("? ? ?", ((1, (PACK.card("04"),)),))
-    assert "Seen in Player 2's hand: 04" in str(view)
+    assert "Seen earlier in Player 2's hand: 04" in str(view)
     assert state.view(None).shown == state.play("go").view(0).shown == ()
     assert "04" in view.sample(1).view(1).hand
 
@@ -229,6 +229,14 @@ def test_cards_that_are_gathered_as_soon_as_they_are_turned_up_reach_the_seats()
 
     shown = after(action).view(1).shown
     assert [(key, text(cards)) for key, cards in shown] == [(0, "00 01 02"), ("cut", "06")]
+
+
+def test_a_shown_card_that_is_followed_is_not_listed_again():
+    def action(table):
+        table.hands[1].show()
+        table.hands[1].give("04", table.pile("won"))
+
+    assert after(action).view(0).shown == ()
 
 
 def test_a_card_named_aloud_is_followed_face_down():

@@ -5,7 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from card_games import Shed
+from card_games import Shed, game_of
 
 from linmodseq import LinmodseqError, games
 
@@ -52,6 +52,18 @@ def test_each_bot_plays_its_seat(typed, capsys):
     last = games.play(Shed(players=3), [draws, watching], seed=1)
     assert ([str(move) for move in last.history], asked) == (["draw"] * 3, [2])
     assert "Player 2: draw\nPlayer 3: draw\n" in capsys.readouterr().out
+
+
+def test_a_card_shown_as_the_game_ends_reaches_the_person(typed, capsys):
+    def turn(self, table):
+        table.choose(duel=True)
+        table.hands[1].show("04", to=0)
+        table.end()
+
+    game = game_of(turn)
+    typed.append("duel")
+    games.play(game.start(order=game.pack))
+    assert "Player 2 holds: 04" in capsys.readouterr().out
 
 
 def test_a_loaded_game_goes_on_in_its_file_with_its_seating(typed):

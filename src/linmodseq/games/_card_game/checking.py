@@ -15,7 +15,7 @@ from linmodseq._support.wording import shortened
 from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.blame import Line, blaming_designer, current_line, line_of
 from linmodseq.games._card_game.bots import greedy
-from linmodseq.games._card_game.events import Answered, Pause
+from linmodseq.games._card_game.events import Answered, Event, Moved, Pause
 from linmodseq.games._card_game.moves import Question
 from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
@@ -119,12 +119,29 @@ def _check_question(state: AnyState, seat: int, seed: int) -> None:
         is_first_thing = draft.at == 0 and _public(script.picture.pause) == _public(asked)
         if isinstance(other, Pause) and other[:2] == asked[:2]:
             continue
-        if is_first_thing or (isinstance(other, Pause) and _public(other) == _public(asked)):
+        is_alike = isinstance(other, Pause) and _public(other) == _public(asked)
+        if is_first_thing or is_alike or _gist(other) in _what_follows(state, seat):
             raise LinmodseqError(
                 f"{_line_of_question(state)}: whether this question is asked depends on cards "
                 f"that seat {seat} cannot see, so asking gives them away. Ask it always, or "
                 "add its verb to the question before; only the options may depend on them"
             )
+
+
+def _what_follows(state: AnyState, seat: int) -> list[object]:
+    """List the first thing that a seat sees after each of a few answers."""
+    bit, following = outline_of(state.game).bit(seat), []
+    for move in state.moves()[:_TRIES_AT_EACH_MOVE]:
+        links = memory_of(position_of(state.play(move)).moment, bit).backwards()
+        first = next(each for each in links if isinstance(each.events[0], Answered))
+        following.append(_gist(first.events[1]))
+    return following
+
+
+def _gist(event: Event) -> object:
+    if isinstance(event, Pause):
+        return event[:2], _public(event)
+    return (event.key, event.to, event.size) if isinstance(event, Moved) else event
 
 
 def _public(pause: Pause) -> object:

@@ -63,7 +63,7 @@ def _piles(outline: Outline, sight: Sight, seat: int | None) -> Iterator[ShownPi
             yield ShownPile(title_of(key), cards, is_stacked=is_stacked, if_empty="empty")
     for key, numbers in sight.shown:
         where = f"{outline.names[key]}'s hand" if isinstance(key, int) else key.replace("_", " ")
-        yield ShownPile(f"Seen in {where}", shown_cards(as_cards(outline, numbers)))
+        yield ShownPile(f"Seen earlier in {where}", shown_cards(as_cards(outline, numbers)))
 
 
 def title_of(name: str) -> str:

@@ -83,6 +83,8 @@ def _moved(picture: Picture, event: Moved, turned_up: list[int]) -> None:
     sees_source = picture.sees(event.key)
     if sees_source or not picture.is_blind:
         cards, somewhere = _taken(picture, event)
+        if picture.shown:
+            _follow_shown(picture, event, cards + somewhere)
     else:
         cards, somewhere = event.cards or (), ()
     if picture.sees(event.to):
@@ -168,6 +170,15 @@ def _paused(picture: Picture, event: Pause, turned_up: list[int]) -> None:
         picture.piles, picture.somewhere = dict.fromkeys(piles, ()) | {STOCK: deck}, {}
     if event.is_between_turns:
         picture.is_blind = False
+
+
+def _follow_shown(picture: Picture, event: Moved, known: Cards) -> None:
+    """Look for a shown card in the pile that it is seen to go to."""
+    entries = []
+    for key, cards in picture.shown:
+        left = _less(cards, known) if key == event.key else cards
+        entries += [(key, left), (event.to, _less(cards, left))]
+    picture.shown = tuple([entry for entry in entries if entry[1]])
 
 
 def _note_glimpse(picture: Picture, key: Key, cards: Cards, turned_up: list[int]) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Set
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from decimal import Context, Decimal
 from enum import Enum
@@ -131,11 +132,12 @@ def decoded(saved: Any, known: Iterable[object]) -> Any:
             return dict(decoded(pairs, known))
         case [("Rules", [str(pack), keywords])]:
             return Rules(parse_pack(pack), **decoded(keywords, known))
-        case [("Enum", [str(name), _, _])]:
+        case [("Enum", [str(name), _, value])]:
             enums = [each for each in known if isinstance(each, type) and issubclass(each, Enum)]
-            for member in (member for enum in enums for member in enum.__members__.values()):
-                if encoded(member) == saved:
-                    return member
+            for enum in enums:
+                with suppress(ValueError):
+                    if encoded(member := enum(decoded(value, known))) == saved:
+                        return member
             raise NeedsInstanceError(shortened(name))
         case [("unsaved", name) | ("object", [name, _])]:
             raise NeedsInstanceError(shortened(str(name)))

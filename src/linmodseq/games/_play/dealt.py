@@ -160,6 +160,9 @@ class DealtSession(Session):
     def _show_table(self) -> None:
         state = self.state
         if state.is_over:
+            for seat in range(self.people):  # they have no next turn in which to see these
+                if members.was_shown_more(state, seat):
+                    self._events.append(Event("table", str(state.view(seat)), seat))
             self._events.append(Event("table", members.public_table(state, self.names)))
         elif not self._is_bots_turn:
             self._events.append(Event("table", str(state.view(state.player)), state.player))

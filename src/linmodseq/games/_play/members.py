@@ -103,6 +103,15 @@ def public_table(state: Any, names: tuple[str, ...]) -> str:
     return f"{state.view(None)}\nScores: {scores}\nThe game is over. Won by {winners}."
 
 
+def was_shown_more(state: Any, seat: int) -> bool:
+    """Tell whether a seat was shown cards, beside its own, that the public table may lack."""
+    if not isinstance(state, CardGameState):
+        return False
+    view = state.view(seat)
+    others = _cards_seen(state, seat) - _cards_seen(state, None)
+    return bool(view.shown) or others.total() > len(view.hand)
+
+
 def read_move(state: Any, text: str) -> Any:
     """Return what to give ``play``. The protocols do not promise that it reads text."""
     if can_be_saved(state):
@@ -142,7 +151,7 @@ def count_revealed(earlier: Any, later: Iterable[Any], seats: Iterable[int]) -> 
     return revealed.total()
 
 
-def _cards_seen(state: Any, seat: int) -> Counter[object]:
+def _cards_seen(state: Any, seat: int | None) -> Counter[object]:
     return Counter(_cards_in(description_of(state.view(seat))))
 
 

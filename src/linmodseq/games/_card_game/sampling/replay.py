@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations, islice
 from random import Random
 from typing import Any, NamedTuple
 
+from linmodseq._cards.card import Card
 from linmodseq._support.errors import LinmodseqError
 from linmodseq.games._card_game.events import Answered, Pause
 from linmodseq.games._card_game.layout import first_past
@@ -31,6 +32,8 @@ from linmodseq.games._card_game.sampling.draft import Draft, Misfit
 from linmodseq.games._card_game.sampling.script import parts_of
 from linmodseq.games._card_game.sampling.slots import Address, Slot
 from linmodseq.games._card_game.table import Stop
+
+_MOST_OF_A_SIZE = 30
 
 
 class Pick(NamedTuple):
@@ -143,7 +146,7 @@ class Replay(Runner):
         if options is True or (type(options) is list and _is_among(option, options)):
             return
         if isinstance(options, Free):
-            if options.check(option) is not None:
+            if not _passes(options, option):
                 draft.blame(1)
             return
         pairs = [] if options is NO_SUCH_VERB else self._pairs(answer.seat, {verb: options})
@@ -173,8 +176,8 @@ class Replay(Runner):
 
     def _guessed(self, question: Question) -> Answered:
         draft = self.draft
-        secret = Secret(draft.at, question.pairs)
-        pick = self.picks.get(draft.at) or Pick(draft.rng.randrange(len(secret.pairs)))
+        pick = self.picks.get(draft.at) or Pick(draft.rng.randrange(len(question.pairs)))
+        secret = Secret(draft.at, question.pairs + self._unsuggested(question, pick))
         place = secret.place = self._place_of(pick, secret)
         move = as_move(*secret.pairs[place])
         secret.slots = self._slots_named(question.seat, move)
@@ -182,21 +185,32 @@ class Replay(Runner):
         self.secrets.append(secret)
         return question.answer(move, place)
 
-    def _place_of(self, pick: Pick, secret: Secret) -> int:
-        draft, place = self.draft, pick.place % len(secret.pairs)
+    def _unsuggested(self, question: Question, pick: Pick) -> list[tuple[str, Any]]:
+        """List more answers with the seat's own cards, as a person may give any that passes."""
+        verbs = {verb: free for verb, free in question.free.items() if free.kind == "cards"}
+        hand = self.draft.cards(self.draft.stacks[question.seat]) if verbs else []
+        sizes = (islice(combinations(hand, n), _MOST_OF_A_SIZE) for n in range(len(hand) + 1))
+        options = [*chain(*sizes), tuple(self._cards_of(pick))]
+        self.options += len(options) * len(verbs)
+        return [(verb, each) for verb in verbs for each in options if _passes(verbs[verb], each)]
+
+    def _cards_of(self, pick: Pick) -> list[Card]:
+        mixes = self.draft.slots.mixes
         try:
-            mixes = draft.slots.mixes
             numbers = [mixes[mix][at].card if mix >= 0 else at for mix, at in pick.slots]
         except IndexError:  # this replay has shuffled less
-            return place
-        cards = [draft.outline.cards[number] for number in numbers]
+            return []
+        return [self.draft.outline.cards[number] for number in numbers]
+
+    def _place_of(self, pick: Pick, secret: Secret) -> int:
+        place, cards = pick.place % len(secret.pairs), self._cards_of(pick)
         if not cards:
             return place
         for each in chain([place], range(len(secret.pairs))):
             verb, option = secret.pairs[each]
             if verb == pick.verb and cards_in(option) == cards:
                 return each
-        return secret.most_like(cards, len(cards), draft.rng)
+        return secret.most_like(cards, len(cards), self.draft.rng)
 
     def _slots_named(self, seat: int, move: Move) -> list[Slot]:
         draft, named = self.draft, []
@@ -205,6 +219,13 @@ class Replay(Runner):
             slots = [*draft.slots_of(draft.stacks[seat].tokens), *draft.live]
             named += [slot for slot in slots if slot.card == number and slot not in named][:1]
         return named
+
+
+def _passes(free: Free[Any], option: object) -> bool:
+    try:
+        return free.check(option) is None
+    except Exception:  # a check need not expect cards that no player would give
+        return False
 
 
 def _is_among(option: object, options: list[object]) -> bool:
