@@ -1,10 +1,7 @@
-"""Settings shared by the tests and the examples in docstrings and docs."""
+"""Settings shared by the tests and the examples in the docs."""
 
 import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
-
-import linmodseq
-from linmodseq import games, printing
 
 settings.register_profile(
     "seeded",
@@ -24,12 +21,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def _examples(request, doctest_namespace):
-    """Run examples in an empty folder. Docstrings get the public names; a page imports its own."""
-    if not isinstance(request.node, pytest.DoctestItem):
-        return
-    request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
-    doctest_namespace.clear()
-    if request.path.suffix == ".py":
-        doctest_namespace.update({name: getattr(linmodseq, name) for name in linmodseq.__all__})
-        doctest_namespace.update(games=games, printing=printing)
+def _empty_folder(request):
+    """Run the examples of each page in an empty folder."""
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))

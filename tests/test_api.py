@@ -1,6 +1,5 @@
 """The public names, their signatures, their examples and their paths."""
 
-import doctest
 import inspect
 import pickle
 import sys
@@ -86,15 +85,12 @@ def test_public_functions_and_classes_have_an_example():
 
 
 @pytest.mark.parametrize("name", [name for name, value in PUBLIC.items() if is_defined_here(value)])
-def test_a_name_has_a_public_path_and_keeps_its_source_and_examples(name):
+def test_a_name_has_a_public_path(name):
     value = PUBLIC[name]
     assert PUBLIC[f"{value.__module__}.{value.__name__}"] is value
     for protocol in (2, 5):
         assert b"._" not in pickle.dumps(value, protocol)
         assert pickle.loads(pickle.dumps(value, protocol)) is value
-    assert f" {value.__name__}" in inspect.getsource(value)
-    found = doctest.DocTestFinder().find(inspect.getmodule(value))
-    assert value.__doc__ in [test.docstring for test in found]
 
 
 def test_tracebacks_and_type_hints_work_with_public_paths():

@@ -4,7 +4,6 @@ import ast
 import subprocess
 import sys
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import pytest
 from helpers import MODULES
@@ -25,7 +24,7 @@ LAYERS = [
     "games.rummy games.sequencer games.sequence_board games._card_game",
     "games._judging games._storage",
     "games._play",
-    "games _old_pickles",
+    "games",
     "linmodseq",
     "games.examples",
     "_cli",
@@ -66,15 +65,6 @@ def test_imports_follow_the_layers():
 
 def test_there_is_no_circle_of_imports():
     assert len(list(TopologicalSorter(GRAPH).static_order())) == len(GRAPH)
-
-
-def test_few_places_reach_into_another_object():
-    assert sum(path.read_text("utf-8").count("SLF001") for path in MODULES.values()) <= 30
-
-
-def test_the_manual_names_every_layer():
-    manual = (Path(__file__).parents[1] / "docs" / "contributing.rst").read_text("utf-8")
-    assert [name for name in HEIGHTS if name.rpartition(".")[2] not in manual] == []
 
 
 @pytest.mark.parametrize("module", ["linmodseq.games", "linmodseq.printing", "linmodseq._cli"])

@@ -51,6 +51,11 @@ def test_pickled_values_load_and_work(version, protocol, count):
         assert (loaded, repr(loaded), type(loaded)) == (fresh, repr(fresh), type(fresh))
         assert pickle.loads(pickle.dumps(loaded)) == fresh
     assert len(values) == count
+    for code, loaded in values.items():
+        assert (
+            getattr(loaded, "fraction", 0) == getattr(eval(code, NAMES), "fraction", 0)
+            or version == "0.1.0"
+        )
     assert str(values["Rules(Pack(7, 2))"].establish("25-60-32")) == "25-60-32"
     assert values["Pack(7, 2).sequences()"][5] == values["Pack(7, 2).sequences()[5]"]
 

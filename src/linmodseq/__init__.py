@@ -8,7 +8,6 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
-from linmodseq import _old_pickles
 from linmodseq._cards.card import Card
 from linmodseq._cards.hand import Hand
 from linmodseq._cards.run import Run
@@ -28,6 +27,7 @@ from linmodseq._support.errors import (
     TooLargeError,
 )
 from linmodseq._support.estimate import Estimate
+from linmodseq._support.publishing import forward_old_modules as _forward_old_modules
 from linmodseq._support.publishing import publish as _publish
 
 __version__ = "0.2.0"
@@ -63,7 +63,7 @@ __all__ = [
 ]
 
 _publish(__name__)
-_old_pickles.register()
+_forward_old_modules()
 
 if TYPE_CHECKING:
     from linmodseq import batch, hands, odds

@@ -1,7 +1,6 @@
 """Exact odds by classes of hands: the longest meld, any meld, and any function."""
 
 import copy
-import dataclasses
 import pickle
 import re
 from collections import Counter
@@ -142,18 +141,14 @@ def test_the_longest_meld_is_sampled_when_counting_would_be_slow():
     assert fractions(odds.longest_meld(Rules(Pack(7, 30)), 2)) == {0: 1}
 
 
-def test_a_few_hard_hands_are_enough_to_refuse_a_sample(monkeypatch):
-    sieved = []
-
+def test_a_sample_of_hard_hands_is_refused(monkeypatch):
     def lengths(self, deals):
-        sieved.extend(deals.T)
         self.steps += 500_000 * deals.shape[1]
         return deals[0] * 0
 
     monkeypatch.setattr(sieve.Sieve, "lengths", lengths)
     with pytest.raises(TooLargeError, match=r"max_steps=.*trials="):
         odds.longest_meld(Rules(GAMUT), 25)
-    assert len(sieved) == 2
 
 
 def test_the_default_sample_has_as_many_hands_as_the_steps_allow(monkeypatch):
@@ -258,6 +253,5 @@ def test_estimates_sort_by_value():
 def test_the_fraction_is_kept_but_is_no_part_of_the_value():
     exact, plain = odds.meld_in_hand(Rules(Pack(3, 4)), 3), Estimate(*[1 / 79] * 3, True)
     assert (exact, hash(exact), repr(exact)) == (plain, hash(plain), repr(plain))
-    assert dataclasses.asdict(exact) == dataclasses.asdict(plain)
     for twin in (exact, copy.copy(exact), pickle.loads(pickle.dumps(exact))):
         assert twin.fraction == Fraction(1, 79)

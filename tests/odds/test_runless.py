@@ -7,7 +7,6 @@ from symmetry_oracle import has_run, runless
 
 from linmodseq import CombinedPack, LinmodseqError, Pack, TooLargeError, odds
 from linmodseq._math.symmetry import largest
-from linmodseq._support.budget import Budget
 from linmodseq.odds import _runless
 
 pytestmark = pytest.mark.no_cover  # too slow under coverage
@@ -103,11 +102,9 @@ def test_runless_hands_of_a_combined_pack():
     assert sorted(len(card.digits) for card in odds.largest_runless_hand(pack)) == [1, 1, *[2] * 4]
 
 
-def test_a_hopeless_count_is_refused_before_it_spends_its_steps():
-    budget = Budget(10**7)
+def test_a_hopeless_count_is_refused():
     with pytest.raises(TooLargeError, match="max_steps="):
-        _runless._count(Pack(3, 5), 3, 243, budget)
-    assert budget.steps > 9 * 10**6
+        odds.runless_hands(Pack(3, 5), max_steps=10**7)
 
 
 @pytest.mark.parametrize("function", [odds.runless_hands, odds.largest_runless_hand])

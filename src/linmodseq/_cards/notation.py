@@ -3,23 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
 from linmodseq._cards.space import DIGIT_CHARACTERS, Face, Space
 from linmodseq._support.errors import NotationError
 from linmodseq._support.limits import check_run_length
+from linmodseq._support.typed_text import plain
 from linmodseq._support.wording import counted, quoted
 
-_HYPHEN_LIKE = "\u00ad\u2043\u2212"  # what Unicode does not class as dashes
-_INVISIBLES = "\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"
-_TO_ASCII = {
-    **dict.fromkeys(map(ord, _HYPHEN_LIKE), "-"),
-    **dict.fromkeys(map(ord, _INVISIBLES), " "),
-    **dict.fromkeys(map(ord, "\u2026\u22ef"), "..."),
-    ord("\u3001"): ",",
-    # Full-width forms only: Unicode's own folding would also turn a superscript into a digit.
-    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-}
 # An ellipsis, or a word that may hold single dots, as decimal notation does.
 _CARD = re.compile(r"\.{2,}|(?:[^-\s,;.]|\.(?!\.))+")
 _VALUES: dict[str, int | None] = {
@@ -51,14 +41,6 @@ def ordinal(position: int) -> str:
     number = position + 1
     endings = {} if 11 <= number <= 13 else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
-
-
-def plain(text: str) -> str:
-    """Replace typographic dashes, spaces and ellipses with what a keyboard has."""
-    if text.isascii():
-        return text
-    dashes = {ord(each): "-" for each in set(text) if unicodedata.category(each) == "Pd"}
-    return text.translate(_TO_ASCII | dashes)
 
 
 def split_cards(text: str) -> list[str]:

@@ -13,12 +13,12 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from linmodseq._cards.card import Card, read_card, space_of
-from linmodseq._cards.notation import plain
 from linmodseq._cards.space import Space
 from linmodseq._packs.base import BasePack, spaces_of
 from linmodseq._packs.combined import parse_pack
 from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.typed_text import plain
 from linmodseq._support.wording import quoted
 from linmodseq.games._core.built_in import BuiltInGame
 from linmodseq.games._core.kind import kind_of

@@ -17,7 +17,7 @@ Key: TypeAlias = tuple[int, ...]
 _NATURAL: Key = ()
 
 
-class Layout(NamedTuple):
+class Placing(NamedTuple):
     """The wild cards of a run at their places, with () for each natural card still to choose."""
 
     cards: tuple[Key, ...]
@@ -30,26 +30,26 @@ class Layout(NamedTuple):
 
 def layouts(
     conditions: Conditions, wilds: Callable[[], Iterable[tuple[Key, int]]], spend: Spend
-) -> Iterator[Layout]:
+) -> Iterator[Placing]:
     """Yield each valid way to place some wild cards, in one of its two directions.
 
     ``wilds()`` yields each wild face, in order, with its supply.
     """
     length, most_natural = conditions.length, conditions.most_natural
 
-    def longer(layout: Layout, wild: int) -> Iterator[tuple[Layout, int]]:
+    def longer(layout: Placing, wild: int) -> Iterator[tuple[Placing, int]]:
         place = len(layout.cards)
         spend(2 + place // 50)
         if place - wild.bit_count() < most_natural:
-            yield Layout((*layout.cards, _NATURAL), layout.fits), wild
+            yield Placing((*layout.cards, _NATURAL), layout.fits), wild
         wild |= 1 << place
         for card, supply in wilds() if conditions.allows_wilds(wild) else ():
             spend(1 + len(card) + place // 50)
             if layout.cards.count(card) < supply and (fits := _through(layout.fits, place, card)):
-                yield Layout((*layout.cards, card), fits), wild
+                yield Placing((*layout.cards, card), fits), wild
 
     spend(length**2 // 100)  # the cost of one layout, so that a huge length is refused at once
-    stack = [longer(Layout((), tuple(map(Fit, conditions.moduli))), 0)]
+    stack = [longer(Placing((), tuple(map(Fit, conditions.moduli))), 0)]
     while stack:
         for layout, wild in stack[-1]:
             if len(layout.cards) < length:
@@ -71,7 +71,7 @@ def _through(fits: Sequence[Fit], place: int, card: Key) -> tuple[Fit, ...] | No
     return tuple(narrowed)
 
 
-def count_in_layout(conditions: Conditions, layout: Layout, spend: Spend) -> int:
+def count_in_layout(conditions: Conditions, layout: Placing, spend: Spend) -> int:
     """Count the melds that have this layout, or its reverse."""
     places, length = layout.natural_places, conditions.length
     cap = max(length, conditions.least_period)
@@ -122,7 +122,7 @@ def _count_by_period(fit: Fit) -> dict[int, int]:
     return counts
 
 
-def fillings(layout: Layout) -> Iterator[tuple[Key, ...]]:
+def fillings(layout: Placing) -> Iterator[tuple[Key, ...]]:
     """Yield each valid run that has this layout, whatever the supply of natural cards."""
     places = layout.natural_places
     if not places:

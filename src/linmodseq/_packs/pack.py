@@ -9,7 +9,6 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Literal, SupportsIndex, overload
 
 from linmodseq._cards.card import Card, CardLike, CardsLike, read_increment
-from linmodseq._cards.notation import plain
 from linmodseq._cards.run import Run, natural_run
 from linmodseq._cards.space import Notation, Space
 from linmodseq._listings.listing import SequenceListing
@@ -23,6 +22,7 @@ from linmodseq._packs.wilds import Wilds, WildsLike
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, NotationError
 from linmodseq._support.limits import MAX_COPIES, MAX_MULTIPLICITY, MAX_RUN_LENGTH, check_run_length
+from linmodseq._support.typed_text import plain
 from linmodseq._support.wording import quoted
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from typing import SupportsIndex
 from linmodseq._cards.card import Card, sort_key
 from linmodseq._cards.run import Run, is_natural, unchecked_run
 from linmodseq._math.meld_conditions import Conditions, Spend
-from linmodseq._math.meld_layouts import Key, Layout, count_in_layout, fillings, layouts
+from linmodseq._math.meld_layouts import Key, Placing, count_in_layout, fillings, layouts
 from linmodseq._math.meld_shapes import count_by_positions
 from linmodseq._packs.combined import parts_of
 from linmodseq._packs.pack import Pack, space_of_pack, wilds_of
@@ -94,7 +94,7 @@ def _even_supplies(part: Pack) -> tuple[int, int] | None:
     return supplies[0], wilds.size - sum(supplies)
 
 
-def _layouts(part: Pack, conditions: Conditions, spend: Spend) -> Iterator[Layout]:
+def _layouts(part: Pack, conditions: Conditions, spend: Spend) -> Iterator[Placing]:
     wilds = wilds_of(part)
 
     def faces() -> Iterator[tuple[Key, int]]:

@@ -27,7 +27,7 @@ def order_to_lay(referee: Referee, refused: Meld, broken: Sequence[Violation]) -
     about_announcing = {"announce", "ambiguity"} if announces else {"announce"}
     if not _is_worth_trying(refused, broken) or rules <= about_announcing:
         return None
-    search = _Search(referee)
+    search = _OrderSearch(referee)
     for cards in search.orders([*map(Fit, run[0].moduli)], range(len(run)), Counter(run)):
         meld = Meld(Run(cards))
         options = [meld]
@@ -47,7 +47,7 @@ def order_to_add(
     fits = fits_of(old.announced or old.run)
     if not fits or not _is_worth_trying(refused, broken):
         return None
-    search = _Search(referee)
+    search = _OrderSearch(referee)
     for before in range(len(added) + 1):
         after = len(added) - before
         places = [*range(-before, 0), *range(len(old), len(old) + after)]
@@ -64,7 +64,7 @@ def _is_worth_trying(refused: Meld, broken: Sequence[Violation]) -> bool:
     return len(refused) <= _MOST_CARDS and not is_hopeless
 
 
-class _Search:
+class _OrderSearch:
     """A depth-first search, which finds nothing more once its steps are spent."""
 
     def __init__(self, referee: Referee) -> None:

@@ -266,14 +266,16 @@ class Rules:
         del slots["_referee"]
         return attributes, {"_arguments": self._arguments, **slots}
 
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        attributes, slots = state[0] or {}, dict(state[1])
+        if "_arguments" in slots:  # 0.1.0 pickled the referee itself
+            slots["_referee"] = referee_of(Rules(**slots.pop("_arguments")))
+        for name, value in (attributes | slots).items():
+            setattr(self, name, value)
+
     @property
     def _arguments(self) -> dict[str, Any]:
         return {"pack": self.pack, **keywords_of(self)}
-
-    @_arguments.setter
-    def _arguments(self, arguments: dict[str, Any]) -> None:
-        """Restore what `__getstate__` saved; only unpickling and copying set this."""
-        Rules.__init__(self, **arguments)
 
     def __eq__(self, other: object) -> bool:
         return self._referee == other._referee if isinstance(other, Rules) else NotImplemented

@@ -40,19 +40,19 @@ class Example(NamedTuple):
 Paragraph: TypeAlias = str | Example
 
 
-class Section(NamedTuple):
+class Chapter(NamedTuple):
     title: str
     paragraphs: Sequence[Paragraph]
 
 
 def sections(
     referee: Referee, deck: Counter[Card] | None = None, *, dials: bool = False
-) -> list[Section]:
+) -> list[Chapter]:
     """Explain the cards, the melds and any wild cards, each rule followed by its example."""
     examples = Examples(referee, deck)
-    found = [about_pack(referee.pack, dials), Section("Melds", list(_melds(referee, examples)))]
+    found = [about_pack(referee.pack, dials), Chapter("Melds", list(_melds(referee, examples)))]
     if _has_wilds(referee, deck):
-        found.append(Section("Wild cards", list(_wilds(referee, examples))))
+        found.append(Chapter("Wild cards", list(_wilds(referee, examples))))
     return found
 
 
@@ -75,7 +75,7 @@ def _has_wilds(referee: Referee, deck: Counter[Card] | None) -> bool:
     return wild_count(referee.pack) > 0 if deck is None else any(card.is_wild for card in deck)
 
 
-def about_pack(pack: Pack | CombinedPack, dials: bool) -> Section:
+def about_pack(pack: Pack | CombinedPack, dials: bool) -> Chapter:
     lines = []
     for part in parts_of(pack):
         space, wilds = space_of_pack(part), wild_count(part)
@@ -85,7 +85,7 @@ def about_pack(pack: Pack | CombinedPack, dials: bool) -> Section:
             f"{counted(part.size - wilds, 'card')} show {digit_ranges(space)}. Every "
             f"{'digit' if part.multiplicity == 1 else 'combination'} appears {copies}.{extra}"
         )
-    return Section("The cards", [*lines, *how_to_read(spaces_of(pack), dials)])
+    return Chapter("The cards", [*lines, *how_to_read(spaces_of(pack), dials)])
 
 
 def digit_ranges(space: Space) -> str:

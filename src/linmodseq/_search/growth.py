@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, pairwise
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from linmodseq._search.finder import Finder
 from linmodseq._search.prefixes import Numbers, Prefix
@@ -20,12 +20,29 @@ from linmodseq._support.budget import Budget
 _STEPS_PER_RUN = 4
 _BITS_PER_COUNT = 8  # enough for the copies of one card in the largest hand
 
-# A run that may grow: its cards; its state; the multiset that it takes from the pool; the mask of
-# the cards left there; its number of wild cards; whether two natural cards lie side by side; its
-# length when it first became a meld, or 0; and its length when it was turned, or 0.
-_Stem: TypeAlias = tuple[Numbers, Prefix, int, int, int, bool, int, int]
 # The multiset that a meld takes from the pool, its cards, and how many lie before its core.
 Grown: TypeAlias = tuple[int, Numbers, int]
+
+
+class _Stem(NamedTuple):
+    """A run that may grow. The innermost loop makes plain tuples in this order, which is faster.
+
+    Attributes:
+        used: the multiset that it takes from the pool.
+        left: the mask of the cards left there.
+        has_pair: whether two natural cards lie side by side.
+        meld_at: its length when it first became a meld, or 0.
+        turned_at: its length when it was turned to grow at its other end, or 0.
+    """
+
+    run: Numbers
+    prefix: Prefix
+    used: int
+    left: int
+    wilds: int
+    has_pair: bool
+    meld_at: int = 0
+    turned_at: int = 0
 
 
 class Grower:
@@ -55,16 +72,15 @@ class Grower:
         if self._rules.policy.needs_natural_pair and self._pool & self._automaton.wild_mask:
             return self.around(self.natural_pairs(), budget, longest)
         after, pool = self._automaton.empty, self._pool
-        stems: list[_Stem] = [
-            (
-                (number,),
-                after[number],
-                self._one_copy[number],
-                pool if copies > 1 else pool ^ (1 << number),
-                (self._automaton.wild_mask >> number) & 1,
-                False,
-                0,
-                1,  # no run need be turned, as every card starts one
+        stems = [
+            _Stem(
+                run=(number,),
+                prefix=after[number],
+                used=self._one_copy[number],
+                left=pool if copies > 1 else pool ^ (1 << number),
+                wilds=(self._automaton.wild_mask >> number) & 1,
+                has_pair=False,
+                turned_at=1,  # no run need be turned, as every card starts one
             )
             for number, copies in self._copies.items()
             if self._rules.max_wilds or not (self._automaton.wild_mask >> number) & 1
@@ -107,7 +123,7 @@ class Grower:
         may_cut: bool = True,
     ) -> Iterator[Grown]:
         """Yield the melds that hold one of these valid runs of the pool's cards."""
-        stems = []
+        stems: list[tuple[Any, ...]] = []
         for core in cores:
             budget.spend(_STEPS_PER_RUN + len(core))
             used, left = self.multiset(core), self._pool
@@ -116,7 +132,7 @@ class Grower:
                     left &= ~(1 << number)
             if len(core) <= longest and (stem := self._stem(core, core, used, left)):
                 stems += [stem, self._turned(stem, core)] if len(core) > 1 else [stem]
-                if stem[-2]:
+                if stem.meld_at:
                     yield used, core, 0
         yield from self._grow(stems, budget, longest, deepest_first=deepest_first, may_cut=may_cut)
 
@@ -145,9 +161,9 @@ class Grower:
             and (has_pair or not rules.policy.needs_natural_pair)
             and (not rules.policy.needs_one_interpretation or prefix.count(period) == 1)
         )
-        return run, prefix, used, left, sum(is_wild), has_pair, len(run) if is_meld else 0, 0
+        return _Stem(run, prefix, used, left, sum(is_wild), has_pair, len(run) if is_meld else 0)
 
-    def _turned(self, stem: _Stem, meaning: Numbers) -> _Stem:
+    def _turned(self, stem: tuple[Any, ...], meaning: Numbers) -> tuple[Any, ...]:
         run, _, used, left, wilds, has_pair, meld_at, _ = stem
         prefix = self._automaton.after((meaning + run[len(meaning) :])[::-1])
         return run[::-1], prefix, used, left, wilds, has_pair, meld_at and len(run), len(run)
@@ -166,7 +182,7 @@ class Grower:
 
     def _grow(  # noqa: C901 - the innermost loop, where a call would cost as much as a run
         self,
-        stems: Sequence[_Stem],
+        stems: Sequence[tuple[Any, ...]],
         budget: Budget,
         longest: int,
         *,
@@ -175,6 +191,14 @@ class Grower:
         may_cut: bool = True,
         finds_both_ways: bool = False,
     ) -> Iterator[Grown]:
+        """Yield the melds that the stems grow into.
+
+        Args:
+            meaning: the announcement of the meld that is being extended.
+            deepest_first: reach a long meld soon, instead of yielding the shortest first.
+            may_cut: leave out a meld that could be cut into two.
+            finds_both_ways: every card is a stem, so yield only one of a meld and its reverse.
+        """
         rules, wild_mask = self._rules, self._automaton.wild_mask
         copies, one_copy = self._copies, self._one_copy
         shortest, most_wilds, adjacent = rules.min_length, rules.max_wilds, rules.adjacent_wilds

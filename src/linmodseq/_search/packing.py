@@ -16,7 +16,7 @@ from fractions import Fraction
 from math import gcd
 from random import Random
 
-from linmodseq._search.prices import Option, Prices, least_prices, shared_prices
+from linmodseq._search.prices import Candidate, Prices, least_prices, shared_prices
 from linmodseq._support.budget import Budget
 
 _FEW_OPTIONS = 40  # so few that aiming at the ceiling first saves nothing
@@ -39,7 +39,7 @@ class Packing:
         self,
         copies: Mapping[int, int],
         spare: Mapping[int, int],
-        chosen: Sequence[Option],
+        chosen: Sequence[Candidate],
         values: Mapping[int, int] | None,
     ) -> None:
         self.copies, self.spare, self._values = copies, spare, values
@@ -49,18 +49,18 @@ class Packing:
     def score(self) -> int:
         return sum([option.score for option in self.chosen])
 
-    def try_for(self, target: int, options: Sequence[Option], budget: Budget) -> None:
+    def try_for(self, target: int, options: Sequence[Candidate], budget: Budget) -> None:
         """Search briefly for a split that scores ``target``."""
-        search = _Search(self, options, self._quick_prices(options), budget)
+        search = _BranchAndBound(self, options, self._quick_prices(options), budget)
         with budget.attempt(_QUICK_STEPS + 10 * len(options)) as part:
             search.reach(target, part)
 
-    def solve(self, options: Sequence[Option], most_melds: int, budget: Budget) -> None:
+    def solve(self, options: Sequence[Candidate], most_melds: int, budget: Budget) -> None:
         """Choose the best of these options, which can make at most so many new melds."""
         if not options:
             return
         prices = self._quick_prices(options)
-        search = _Search(self, options, prices, budget)
+        search = _BranchAndBound(self, options, prices, budget)
         for target in (search.ceiling, None) if len(options) > _FEW_OPTIONS else (None,):
             with budget.attempt(_QUICK_STEPS + 5 * len(options)) as part:
                 search.reach(target, part)
@@ -71,21 +71,21 @@ class Packing:
         required = {item for item, spare in self.spare.items() if not spare}
         least = least_prices(options, self.copies, required, budget)
         if Fraction(least.total(self.copies), least.scale) < bound:
-            search = _Search(self, options, least, budget, search.ceiling)
+            search = _BranchAndBound(self, options, least, budget, search.ceiling)
         self._close_gap(search, budget)
 
-    def _with_slots(self, options: Sequence[Option], slots: int) -> Sequence[Option]:
+    def _with_slots(self, options: Sequence[Candidate], slots: int) -> Sequence[Candidate]:
         """Make each new meld take one of a few slots, so that no price counts on half a meld."""
         if not slots:
             return options
         slot = min(0, *self.copies) - 1
         self.copies, self.spare = {**self.copies, slot: slots}, {**self.spare, slot: slots}
         return [
-            Option((*items, slot) if items[0] >= 0 else items, score, make_meld)
+            Candidate((*items, slot) if items[0] >= 0 else items, score, make_meld)
             for items, score, make_meld in options
         ]
 
-    def _close_gap(self, search: _Search, budget: Budget) -> None:
+    def _close_gap(self, search: _BranchAndBound, budget: Budget) -> None:
         """Take turns to lower the ceiling and to raise the score, until they meet."""
         steps, stride, random = _FIRST_ROUND_STEPS, 0, Random(0)
         while self.score < search.ceiling:
@@ -99,7 +99,7 @@ class Packing:
             search.shuffle(random)
             steps += steps // 4
 
-    def _quick_prices(self, options: Sequence[Option]) -> Prices:
+    def _quick_prices(self, options: Sequence[Candidate]) -> Prices:
         if self._values is None:
             return shared_prices(options, self.copies)
         usable = set().union(*[option.items for option in options])
@@ -110,13 +110,13 @@ class Packing:
         return Prices({item: prices[item] if item in usable else 0 for item in prices}, 1)
 
 
-class _Search:
+class _BranchAndBound:
     """A search at fixed prices. No split of its options scores more than ``ceiling``."""
 
     def __init__(
         self,
         packing: Packing,
-        options: Sequence[Option],
+        options: Sequence[Candidate],
         prices: Prices,
         budget: Budget,
         ceiling: int | None = None,
@@ -145,7 +145,7 @@ class _Search:
         ]
         self._floors: dict[int, int] = {}  # for a multiset, a loss that no split of it is below
         self._limit = 0
-        self._path: list[Option] = []
+        self._path: list[Candidate] = []
         self._steps_per_item = 0.3 + len(options) / 8_000
 
         self._usable = {item: packing.copies[item] for _, item, _ in self._items}
@@ -178,7 +178,7 @@ class _Search:
         """Break ties differently from now on."""
         random.shuffle(self._items)
 
-    def _improve(self, kept: Iterable[Option], least: int, budget: Budget) -> None:
+    def _improve(self, kept: Iterable[Candidate], least: int, budget: Budget) -> None:
         """Search the splits that include the ``kept`` options and score at least ``least``."""
         budget.spend(10 + len(self._items))
         cards = sum([copies << self._shifts[item] for item, copies in self._usable.items()])

@@ -20,7 +20,7 @@ _TOLERANCE = 1e-9
 _PIVOTS_PER_ITEM = 30
 
 
-class Option(NamedTuple):
+class Candidate(NamedTuple):
     """A meld that may be chosen. Its ``items`` are card numbers, and any meld that it extends."""
 
     items: tuple[int, ...]
@@ -36,7 +36,7 @@ class Prices(NamedTuple):
         return sum([price * copies[item] for item, price in self.of_item.items()])
 
 
-def shared_prices(options: Sequence[Option], items: Collection[int]) -> Prices:
+def shared_prices(options: Sequence[Candidate], items: Collection[int]) -> Prices:
     """Price each item at the highest score per item of any option that holds it."""
     scale = lcm(*{len(option.items) for option in options})
     prices = dict.fromkeys(items, 0)
@@ -48,7 +48,10 @@ def shared_prices(options: Sequence[Option], items: Collection[int]) -> Prices:
 
 
 def least_prices(
-    options: Sequence[Option], copies: Mapping[int, int], required: Collection[int], budget: Budget
+    options: Sequence[Candidate],
+    copies: Mapping[int, int],
+    required: Collection[int],
+    budget: Budget,
 ) -> Prices:
     """Find the prices with the lowest total: the dual of choosing melds in fractions.
 
@@ -70,7 +73,7 @@ def least_prices(
 
 
 def _simplex(
-    options: Sequence[Option],
+    options: Sequence[Candidate],
     top: int,
     copies: Mapping[int, int],
     required: Collection[int],

@@ -66,7 +66,7 @@ class Sieve:
             indexes, offset = deals.astype(np.intp) - offset, offset + part.size
             present = (indexes >= 0) & (indexes < part.size)
             digits = part_digits.take(indexes, axis=1, mode="clip")
-            search = _Search(rules, part.moduli, digits, present, goal, best, doubtful)
+            search = _Pass(rules, part.moduli, digits, present, goal, best, doubtful)
             search.run()
             self.steps += 1 + search.cells * len(part.moduli) // _CELLS_PER_STEP
         for hand in np.flatnonzero(doubtful & (best < goal)):
@@ -85,7 +85,7 @@ class Sieve:
 
 
 @dataclass(slots=True)
-class _Search:
+class _Pass:
     """One part of the pack in a block of hands; ``digits`` is (positions, slots, hands)."""
 
     rules: CompiledRules

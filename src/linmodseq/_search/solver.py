@@ -14,7 +14,7 @@ from linmodseq._search.finder import Finder
 from linmodseq._search.growth import Grower, Grown
 from linmodseq._search.packing import Packing
 from linmodseq._search.prefixes import Numbers
-from linmodseq._search.prices import Option
+from linmodseq._search.prices import Candidate
 from linmodseq._search.through import MeldsThrough
 from linmodseq._support.budget import Budget
 
@@ -28,7 +28,7 @@ class Solver:
     """One hand, and the table that it plays on.
 
     The worth of a meld is its ``score``, or else the sum of its cards' ``values``, which are 1 by
-    default. In an `Option`, the item ``~index`` stands for ``add_to[index]``. With
+    default. In an `Candidate`, the item ``~index`` stands for ``add_to[index]``. With
     ``one_end_first``, a meld is extended at both ends only if one of them could be added first.
     """
 
@@ -55,7 +55,7 @@ class Solver:
                 spare[number] -= 1
         self._values = {item: 0 if item < 0 else values[item] if values else 1 for item in copies}
         self._as_laid = [
-            Option(run, score(meld) if score else self._value(run), partial(_same, meld))
+            Candidate(run, score(meld) if score else self._value(run), partial(_same, meld))
             for run, meld in zip(table, rearrange, strict=True)
         ]
         self._options = list(self._as_laid)
@@ -63,7 +63,7 @@ class Solver:
         self._packing = Packing(copies, spare, self._as_laid, None if score else self._values)
 
     @property
-    def chosen(self) -> Sequence[Option]:
+    def chosen(self) -> Sequence[Candidate]:
         """The best split found so far; the table is rearranged only for some gain."""
         has_gained = self._packing.score > sum([option.score for option in self._as_laid])
         return self._packing.chosen if has_gained else self._as_laid
@@ -159,7 +159,7 @@ class Solver:
             if number not in (left := self.leftover()):
                 continue
             with budget.attempt(budget.steps // 4) as part:
-                found: dict[int, Option] = {}
+                found: dict[int, Candidate] = {}
                 if run := MeldsThrough(self._finder, left, part).find(number):
                     self._consider(found, 0, run, part)
                 gainful = [option for option in found.values() if option.score > 0]
@@ -197,7 +197,9 @@ class Solver:
             packing.try_for(target, options, budget)
         return packing.score == target
 
-    def _consider(self, best: dict[int, Option], used: int, run: Numbers, budget: Budget) -> None:
+    def _consider(
+        self, best: dict[int, Candidate], used: int, run: Numbers, budget: Budget
+    ) -> None:
         """Make a run the option for its multiset of cards, unless there is one as good."""
         finder = self._finder
         if self._score:
@@ -209,15 +211,17 @@ class Solver:
                     or score > old.score
                     or (score == old.score and tuple(finder.numbered(meld)) < old.items)
                 ):
-                    best[used] = Option(tuple(finder.numbered(meld)), score, partial(_same, meld))
+                    best[used] = Candidate(
+                        tuple(finder.numbered(meld)), score, partial(_same, meld)
+                    )
         elif used in best:
             return
         elif not finder.asks_referee:
-            best[used] = Option(run, self._value(run), partial(finder.canonical_meld, run))
+            best[used] = Candidate(run, self._value(run), partial(finder.canonical_meld, run))
         elif self._is_new(run):
             for meld in map(finder.meld, finder.orders(run)):
                 if finder.is_allowed(meld, budget):
-                    best[used] = Option(run, self._value(run), partial(_same, meld))
+                    best[used] = Candidate(run, self._value(run), partial(_same, meld))
                     return
 
     def _is_new(self, run: Numbers) -> bool:
@@ -243,7 +247,7 @@ class Solver:
                 if not finder.asks_referee or finder.is_allowed(meld, budget):
                     yield meld
 
-    def _extensions(self, grower: Grower, budget: Budget) -> Iterator[Option]:
+    def _extensions(self, grower: Grower, budget: Budget) -> Iterator[Candidate]:
         """Yield the best way to add each multiset of cards to each meld of ``add_to``."""
         finder = self._finder
         for index, laid in enumerate(self._add_to):
@@ -253,7 +257,7 @@ class Solver:
             if not is_settled and why_not_extend(finder.rules.referee, laid):
                 continue
             old_score = self._score(laid) if self._score else 0
-            best: dict[int, Option] = {}
+            best: dict[int, Candidate] = {}
             for used, run, before in grower.extensions(core, meaning, budget):
                 if used in best and not self._score:
                     continue
@@ -266,7 +270,7 @@ class Solver:
                     budget.spend(_STEPS_PER_SCORE + len(run))
                     score = self._score(make_meld()) - old_score
                 if used not in best or score > best[used].score:
-                    best[used] = Option((~index, *added), score, make_meld)
+                    best[used] = Candidate((~index, *added), score, make_meld)
             yield from best.values()
 
     def _may_extend(self, laid: Meld, run: Numbers, before: int, budget: Budget) -> bool:

@@ -89,6 +89,13 @@ class Budget:
                 raise
         self.spend(lent - part.steps)
 
+    @contextmanager
+    def keeping_back(self, steps: int) -> Iterator[None]:
+        """Refuse the block's work before it has used the last so many steps."""
+        self.spend(steps)
+        yield
+        self.steps += steps
+
     def refill(self) -> None:
         if self.max_steps is not None:
             self.steps = self.max_steps

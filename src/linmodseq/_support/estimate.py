@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from math import fsum, inf, pi, sqrt, tan
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -30,32 +30,30 @@ class Estimate:
     ('50% (47% to 53%)', True)
     >>> 0.49 < chance < Estimate(0.51, 0.4, 0.6)
     True
+    >>> odds.meld_in_hand(Rules(Pack(3, 4)), 3).fraction
+    Fraction(1, 79)
 
     Attributes:
         value: the estimate itself, which ``float()`` gives too.
         low: the lower end of the interval.
         high: its upper end.
         is_exact: whether every case was counted.
+        fraction: the chance as a fraction if so; None if it was sampled.
     """
 
     value: float
     low: float
     high: float
     is_exact: bool = False
+    fraction: Fraction | None = field(default=None, init=False, repr=False)
 
-    @property
-    def fraction(self) -> Fraction | None:
-        """The chance as a fraction if every case was counted; None if it was sampled.
-
-        >>> odds.meld_in_hand(Rules(Pack(3, 4)), 3).fraction
-        Fraction(1, 79)
-        """
-        # Not a field, so that the constructor, repr, == and dataclasses.asdict leave it out.
-        return vars(self).get("_fraction")
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # 0.2.0 pickled the fraction as _fraction.
+        vars(self).update({name.lstrip("_"): value for name, value in state.items()})
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Estimate):
-            return astuple(self) == astuple(other)
+            return astuple(self)[:-1] == astuple(other)[:-1]
         return self.is_exact and self.value == other if isinstance(other, Real) else NotImplemented
 
     def __hash__(self) -> int:
@@ -99,7 +97,7 @@ def exact_share(successes: int, cases: int) -> Estimate:
 
     value = successes / cases
     estimate = Estimate(value, value, value, is_exact=True)
-    vars(estimate)["_fraction"] = Fraction(successes, cases)
+    object.__setattr__(estimate, "fraction", Fraction(successes, cases))
     return estimate
 
 

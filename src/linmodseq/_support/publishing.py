@@ -1,43 +1,49 @@
-"""Giving classes and functions their public path, as tracebacks and pickles show it."""
+"""Public paths: those that tracebacks and pickles show, and those that old pickles name."""
 
 from __future__ import annotations
 
 import sys
-from types import FunctionType
+from functools import partial
+from importlib import import_module
+from types import FunctionType, ModuleType
 
-
-class _PublicModule(str):
-    """A ``__module__`` that reads as the public module, but looks up the defining one.
-
-    ``inspect.getsource``, doctest and ``typing.get_type_hints`` all find a class's file through
-    ``sys.modules[cls.__module__]``, so a plain public name would break them. This equals both
-    names and hashes as the private one. It pickles as the plain public name.
-    """
-
-    defining: str
-
-    def __eq__(self, other: object) -> bool:
-        return other in (str(self), self.defining)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash(self.defining)
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)
+# The private modules that pickles made by 0.1.0 name, and where their contents are now.
+_MOVED = {
+    "_card": "linmodseq",
+    "_combined": "linmodseq",
+    "_estimate": "linmodseq",
+    "_hand": "linmodseq",
+    "_listing": "linmodseq",
+    "_meld": "linmodseq",
+    "_pack": "linmodseq",
+    "_period_table": "linmodseq",
+    "_referee": "linmodseq._rules.referee",
+    "_rules": "linmodseq",
+    "_run": "linmodseq",
+    "_selection": "linmodseq._listings.selection",
+    "_space": "linmodseq._cards.space",
+    "_wilds": "linmodseq._packs.wilds",
+    "hands._questions": "linmodseq.hands",
+    "hands._split": "linmodseq.hands",
+}
 
 
 def publish(package: str) -> None:
     """Make a package the public path of the classes and functions in its ``__all__``."""
     members = vars(sys.modules[package])
     for value in map(members.get, members["__all__"]):
-        if not isinstance(value, type | FunctionType) or type(value.__module__) is _PublicModule:
-            continue
-        module = _PublicModule(package)
-        module.defining = value.__module__
-        first_line = vars(value).get("__firstlineno__")
-        value.__module__ = module
-        if first_line:  # from Python 3.13, inspect needs this, and setting __module__ deletes it
-            setattr(value, "__firstlineno__", first_line)  # noqa: B010
+        if isinstance(value, type | FunctionType) and "._" in value.__module__:
+            value.__module__ = package
+
+
+def forward_old_modules() -> None:
+    """Let ``pickle`` find each class and function under its old module's name."""
+    for old, new in _MOVED.items():
+        module = sys.modules.setdefault(f"linmodseq.{old}", ModuleType(f"linmodseq.{old}"))
+        vars(module)["__getattr__"] = partial(_moved, new)
+
+
+def _moved(module: str, name: str) -> object:
+    if name.startswith("_"):  # tools look for such names in every module, which must load nothing
+        raise AttributeError(name)
+    return getattr(import_module(module), name)

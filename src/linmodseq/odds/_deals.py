@@ -172,10 +172,8 @@ class _Question:
             self._refuse_early(classes, steps_to_deal=_STEPS_TO_FIND_A_CLASS)
             # The cost of the classes cannot always be foreseen, so keep most steps for a sample.
             reserve = 3 * budget.steps // 4 if gives_up_early and budget.max_steps else 0
-            with budget:
-                budget.spend(reserve)
+            with budget, budget.keeping_back(reserve):
                 deals = one_of_each_class(self._pack, self._held, budget)
-                budget.spend(-reserve)
         return deals, self._tally(deals, budget)
 
     def affordable_trials(self) -> int:

@@ -18,7 +18,7 @@ from linmodseq._rules.wording import Example, Paragraph
 from linmodseq.printing._canvas import Canvas
 from linmodseq.printing._card_pages import TEXT_MARGIN, draw_heading
 from linmodseq.printing._docstring import HARD_SPACE
-from linmodseq.printing._rulebook import Rulebook
+from linmodseq.printing._rulebook import PrintedRules
 
 _BODY, _HEADING, _TITLE = 10, 13, 22
 _LEADING = 1.4
@@ -43,7 +43,7 @@ class _Strip(NamedTuple):
 
 class RulePages:
     def __init__(
-        self, canvas: Canvas, book: Rulebook, title: str, color: bool, dials: bool
+        self, canvas: Canvas, book: PrintedRules, title: str, color: bool, dials: bool
     ) -> None:
         self._canvas, self._book, self._title = canvas, book, title
         self._color, self._dials = color, dials

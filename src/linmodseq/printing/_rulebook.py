@@ -15,7 +15,7 @@ from linmodseq._cards.space import Space
 from linmodseq._packs.base import spaces_of
 from linmodseq._rules import wording
 from linmodseq._rules.rules import Rules, referee_of
-from linmodseq._rules.wording import Example, Paragraph, Section
+from linmodseq._rules.wording import Chapter, Example, Paragraph
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.prose import passages
@@ -35,9 +35,9 @@ _MOST_CHARACTERS = 100_000
 _FOR_BOTS = ("search_playouts", "search_depth")
 
 
-class Rulebook(NamedTuple):
+class PrintedRules(NamedTuple):
     name: str
-    sections: list[Section]
+    sections: list[Chapter]
     reminders: list[Paragraph]
     spaces: tuple[Space, ...]
 
@@ -47,11 +47,11 @@ class Rulebook(NamedTuple):
         return "".join(p.reason if isinstance(p, Example) else p for p in paragraphs)
 
 
-def rulebook_of(source: Rules | Game, printed: Deck, dials: bool) -> Rulebook:
+def rulebook_of(source: Rules | Game, printed: Deck, dials: bool) -> PrintedRules:
     if isinstance(source, Rules):
         referee = referee_of(source)
         sections, reminders = wording.sections(referee, dials=dials), wording.reminders(referee)
-        book = Rulebook(printed.name, sections, reminders, spaces_of(source.pack))
+        book = PrintedRules(printed.name, sections, reminders, spaces_of(source.pack))
     elif is_game(source):
         book = _of_game(source, dials)
     else:
@@ -63,7 +63,7 @@ def rulebook_of(source: Rules | Game, printed: Deck, dials: bool) -> Rulebook:
     _check_length(text)
     if wording.UNEXPLAINED_CHECK in text:
         warnings.warn("a check has no docstring or name to explain it to players", stacklevel=3)
-    sections = [Section(title, [*map(_tidied, parts)]) for title, parts in book.sections]
+    sections = [Chapter(title, [*map(_tidied, parts)]) for title, parts in book.sections]
     return book._replace(sections=sections, reminders=[*map(_tidied, book.reminders)])
 
 
@@ -72,22 +72,22 @@ def _check_length(text: str) -> None:
         raise TooLargeError(f"a rule sheet has room for {_MOST_CHARACTERS:,} characters")
 
 
-def _of_game(game: Game, dials: bool) -> Rulebook:
+def _of_game(game: Game, dials: bool) -> PrintedRules:
     deck, rules = deck_of(game), rules_in(game)
     sheet, settings = sheet_and_settings(game)
     _check_length(sheet)
     docstring = passages(sheet)
     reminders: list[Paragraph] = [*aid_lines(docstring)]
     sections = [
-        Section("How to play", sheet_lines(docstring)),
-        Section("Settings", [_settings(len(game.names), settings)]),
+        Chapter("How to play", sheet_lines(docstring)),
+        Chapter("Settings", [_settings(len(game.names), settings)]),
         _about_deck(deck, dials),
     ]
     if rules:
         held = None if deck.cards == rules.pack else Counter(islice(deck.cards, MAX_CARDS))
         sections += wording.sections(referee_of(rules), held)[1:]
         reminders += wording.reminders(referee_of(rules), held)
-    return Rulebook(
+    return PrintedRules(
         deck.name, [each for each in sections if each.paragraphs], reminders, deck.spaces
     )
 
@@ -109,14 +109,14 @@ def _in_words(value: object) -> str:
     return str(value) if isinstance(value, int | float | str | Card) else ""
 
 
-def _about_deck(deck: Deck, dials: bool) -> Section:
+def _about_deck(deck: Deck, dials: bool) -> Chapter:
     if not isinstance(deck.cards, tuple):
         return wording.about_pack(deck.cards, dials)
     kinds = ", or ".join(map(wording.digit_ranges, deck.spaces))
     wilds = sum(card.is_wild for card in deck.cards)
     text = f"The deck has {counted(len(deck.cards), 'card')}, from a pack that shows {kinds}."
     text += f" That includes {counted(wilds, 'wild card')}, marked X." if wilds else ""
-    return Section("The cards", [text, *wording.how_to_read(deck.spaces, dials)])
+    return Chapter("The cards", [text, *wording.how_to_read(deck.spaces, dials)])
 
 
 def _tidied(paragraph: Paragraph) -> Paragraph:

@@ -223,7 +223,7 @@ def every_game(game):
 
 
 def piles_of(state):
-    now, cards = state._position.moment.now, outline_of(state.game).cards
+    now, cards = state._progress.moment.now, outline_of(state.game).cards
     piles = {key: [cards[now.numbers[t]] for t in tokens] for key, *_, tokens in now.stacks}
     return {key: piles[key] for key in SEEN_BY}
 

@@ -398,4 +398,4 @@ def test_a_game_of_ten_thousand_moves_pickles_and_undoes():
     report = games.playtest(game_of(lambda self, table: table.choose(go=True)), "random", trials=1)
     moves, last = report._match.last_state((1, (0, 0)))
     assert (moves, report.stall_rate.value, len(last.undo().history)) == (10_000, 1, 9_999)
-    assert pickle.loads(pickle.dumps(last._position.history)) == last._position.history
+    assert pickle.loads(pickle.dumps(last._progress.history)) == last._progress.history

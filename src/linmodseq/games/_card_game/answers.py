@@ -10,17 +10,16 @@ from typing import Any
 from linmodseq._cards.card import read_card
 from linmodseq._cards.explain import either
 from linmodseq._cards.hand import Hand
-from linmodseq._cards.notation import plain
 from linmodseq._cards.run import Run, read_run
 from linmodseq._rules.meld import Meld
 from linmodseq._support.arguments import in_order, wrong_type
 from linmodseq._support.errors import LinmodseqError, NotationError, RuleError
+from linmodseq._support.typed_text import name_key, plain, without_leftovers
 from linmodseq._support.wording import quoted, shortened
 from linmodseq.games._card_game.blame import blaming_designer
 from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.moves import Free, Move, Question, as_text, free_option
 from linmodseq.games._card_game.outline import Outline
-from linmodseq.games._core.seats import name_key, without_leftovers
 
 _MOST_NAMED = 8
 _LONGEST_TEXT = 100_000

@@ -16,7 +16,7 @@ from linmodseq.games._card_game.blame import blaming_designer
 from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.moves import Move
 from linmodseq.games._card_game.outline import outline_of
-from linmodseq.games._card_game.state import CardGameState, CardGameView, position_of
+from linmodseq.games._card_game.state import CardGameState, CardGameView, progress_of
 from linmodseq.games._card_game.table import Table
 
 _MOST_TRIED = 200
@@ -28,7 +28,7 @@ def worth(state: CardGameState[Any], seat: int) -> float:
     """Say how well a seat stands: by the result if there is one, and then by ``evaluate``."""
     game, outline = state.game, outline_of(state.game)
     with blaming_designer(game.evaluate):
-        value = game.evaluate(Table(Layout(outline, position_of(state).moment.now)), seat)
+        value = game.evaluate(Table(Layout(outline, progress_of(state).moment.now)), seat)
         if not isinstance(value, Real) or isnan(value):
             raise wrong_type("the result of evaluate", "a number", value)
     standing = max(-_BEST_STANDING, min(float(value), _BEST_STANDING))

@@ -19,11 +19,11 @@ from linmodseq.games._card_game.events import Answered, Event, Moved, Pause
 from linmodseq.games._card_game.moves import Question
 from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
-from linmodseq.games._card_game.running import UNREPEATABLE, Moment, Runner
+from linmodseq.games._card_game.running import UNREPEATABLE, Moment, Runner, UnrepeatableError
 from linmodseq.games._card_game.sampling.script import scripts
 from linmodseq.games._card_game.sampling.search import Guess, Search
-from linmodseq.games._card_game.state import CardGameState, memory_of, position_of
-from linmodseq.games._card_game.watching import Caught, Watcher
+from linmodseq.games._card_game.state import CardGameState, memory_of, progress_of
+from linmodseq.games._card_game.tracing import Caught, Watcher
 
 AnyState = CardGameState[Any]
 
@@ -61,13 +61,8 @@ def check_card_game(game: Any, seeds: Sequence[int]) -> str | None:
 
 def _watched(watcher: Watcher, step: Callable[[], AnyState], game: Any) -> AnyState:
     """Take a step twice, and raise if it changes more than the table, or does not repeat."""
-    try:
-        state = watcher.watch(step)
-        again = step()
-    except LinmodseqError as error:
-        if UNREPEATABLE not in str(error):
-            raise
-    else:
+    with suppress(UnrepeatableError):
+        state, again = watcher.watch(step), step()
         if (_now(state), state.moves()) == (_now(again), again.moves()):
             return state
     raise LinmodseqError(
@@ -76,7 +71,7 @@ def _watched(watcher: Watcher, step: Callable[[], AnyState], game: Any) -> AnySt
 
 
 def _now(state: AnyState) -> object:
-    return position_of(state).moment.now
+    return progress_of(state).moment.now
 
 
 def _first_difference(watcher: Watcher, step: Callable[[], AnyState]) -> Line | None:
@@ -94,7 +89,7 @@ def _first_difference(watcher: Watcher, step: Callable[[], AnyState]) -> Line | 
 
 
 def _check_suggestions(state: AnyState) -> None:
-    question = position_of(state).moment.question
+    question = progress_of(state).moment.question
     for move in state.moves()[:100]:
         if question and (free := question.free.get(move.verb)):
             with blaming_designer(free.check):
@@ -109,7 +104,7 @@ def _check_suggestions(state: AnyState) -> None:
 def _check_question(state: AnyState, seat: int, seed: int) -> None:
     """See whether, with other hidden cards, the same public play would not ask this seat now."""
     outline = outline_of(state.game)
-    memory = memory_of(position_of(state).moment, outline.bit(seat))
+    memory = memory_of(progress_of(state).moment, outline.bit(seat))
     [script], asked = scripts(outline, memory, is_quick=True), memory.picture.pause
     search = Search(state.game, script, state.view(seat).moves(), Random(seed))
     for _ in range(_TRIES_AT_EACH_MOVE):
@@ -132,7 +127,7 @@ def _what_follows(state: AnyState, seat: int) -> list[object]:
     """List the first thing that a seat sees after each of a few answers."""
     bit, following = outline_of(state.game).bit(seat), []
     for move in state.moves()[:_TRIES_AT_EACH_MOVE]:
-        links = memory_of(position_of(state.play(move)).moment, bit).backwards()
+        links = memory_of(progress_of(state.play(move)).moment, bit).backwards()
         first = next(each for each in links if isinstance(each.events[0], Answered))
         following.append(_gist(first.events[1]))
     return following
@@ -150,7 +145,7 @@ def _public(pause: Pause) -> object:
 
 def _round_of_secrets(state: AnyState, sealed: list[int]) -> list[int]:
     """List the seats that are choosing in secret together, up to the one that is asked now."""
-    question = position_of(state).moment.question
+    question = progress_of(state).moment.question
     if question is None or not question.is_secret:
         return []
     return [question.seat] if question.seat in sealed[:-1] else [*sealed, question.seat]
@@ -163,7 +158,7 @@ def _published_secret(state: AnyState, sealed: list[int]) -> str | None:
     if len(after) < 2 or any(each.is_over or each.player in sealed for each in after):
         return None
     for part in "notes", "scores":
-        if len({getattr(position_of(each).moment.now, part) for each in after}) == len(after):
+        if len({getattr(progress_of(each).moment.now, part) for each in after}) == len(after):
             return (
                 f"{_line_of_question(state)}: this secret answer can be read in table.{part}, "
                 "which everyone sees, while others are still to answer. Ask them all in one turn, "
@@ -181,7 +176,7 @@ class _LineFinder(Runner):
 
 
 def _line_of_question(state: AnyState) -> Line | None:
-    moment: Moment = position_of(state).moment
+    moment: Moment = progress_of(state).moment
     layout = layout_of(outline_of(state.game), moment.start, moment.before)
     finder = _LineFinder(state.game, layout, moment.answers)
     finder.run()

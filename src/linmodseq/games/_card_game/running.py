@@ -27,6 +27,10 @@ UNREPEATABLE = (
 )
 
 
+class UnrepeatableError(LinmodseqError):
+    """A turn went differently when it was run again."""
+
+
 class Program(Protocol):
     """The two methods that a designer writes."""
 
@@ -96,7 +100,7 @@ class Runner:
     def _ending(self) -> Moment:
         try:
             if self._script:
-                raise LinmodseqError(UNREPEATABLE)
+                raise UnrepeatableError(UNREPEATABLE)
             layout = self.layout
             if layout.past is None:
                 answers = tuple(self.answers)
@@ -143,7 +147,7 @@ class Runner:
         answer: Answered = self._script.pop()
         is_same = (answer.seat, answer.is_secret) == (seat, is_secret)
         if not is_same or options_of(verbs, answer.move.verb) is NO_SUCH_VERB:
-            raise LinmodseqError(UNREPEATABLE)
+            raise UnrepeatableError(UNREPEATABLE)
         return answer
 
     def decide(self, question: Question) -> Answered:

@@ -12,6 +12,7 @@ from inspect import cleandoc
 from typing import Any
 
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import in_words, quoted
 from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.layout import Deal, with_shuffle
@@ -21,7 +22,7 @@ from linmodseq.games._card_game.state import (
     CardGameState,
     deal_of,
     dealt,
-    position_of,
+    progress_of,
     read_order,
     seated,
 )
@@ -34,7 +35,7 @@ from linmodseq.games._card_game.stored_values import (
     is_storable,
 )
 from linmodseq.games._core.kind import GameKind, seating_from_json, seating_to_json
-from linmodseq.games._core.seats import Seating, name_key
+from linmodseq.games._core.seats import Seating
 from linmodseq.games._core.settings import Document, Functions, Setting
 
 CARD_GAME = "CardGame"
@@ -112,13 +113,13 @@ class CardGameKind(GameKind):
 
     def record(self, state: Any) -> Document:
         cards, deal = outline_of(state.game).cards, deal_of(state)
-        moves, places = _written(position_of(state).moment)
+        moves, places = _written(progress_of(state).moment)
         has_code = not all(map(is_storable, self.values(state.game).values()))
         return {
             "class": self.game_class.__name__,
             "order": [str(cards[number]) for number in deal.order],
             "chance": deal.chance,
-            "shuffles": position_of(state).moment.now.shuffles,
+            "shuffles": progress_of(state).moment.now.shuffles,
             "moves": moves,
             "places": places,
             **({"result": _result(state)} if has_code else {}),
@@ -134,7 +135,7 @@ class CardGameKind(GameKind):
         return seated(state, seating_from_json(record))
 
     def seating(self, state: Any) -> Seating | None:
-        return position_of(state).seating
+        return progress_of(state).seating
 
     def seated(self, state: Any, seating: Seating | None) -> Any:
         return seated(state, seating)
@@ -146,7 +147,7 @@ class CardGameKind(GameKind):
         return state.play(moves[place] if is_there else move)
 
     def check_replay(self, state: Any, record: Document) -> None:
-        if list(position_of(state).moment.now.shuffles) != _shuffles_in(record, state.game):
+        if list(progress_of(state).moment.now.shuffles) != _shuffles_in(record, state.game):
             raise LinmodseqError("its shuffles are not those that its moves make under these rules")
         if record.get("result", _result(state)) != _result(state):
             raise LinmodseqError(

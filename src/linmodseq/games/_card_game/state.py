@@ -36,7 +36,7 @@ G = TypeVar("G", bound=Program)
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class Progress:
     """All that a state holds but its game. A sample's deal has no order."""
 
     moment: Moment
@@ -63,18 +63,18 @@ class CardGameState(Described, Generic[G]):
     """
 
     game: G
-    _position: Position
+    _progress: Progress
 
     @property
     def player(self) -> int:
         """The seat that is being asked to choose."""
-        moment = self._position.moment
+        moment = self._progress.moment
         return moment.question.seat if moment.question else moment.now.player
 
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return self._position.moment.question is None
+        return self._progress.moment.question is None
 
     @property
     def is_stalled(self) -> bool:
@@ -84,51 +84,51 @@ class CardGameState(Described, Generic[G]):
     @property
     def scores(self) -> tuple[float, ...]:
         """Each seat's score."""
-        return self._position.moment.now.scores
+        return self._progress.moment.now.scores
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won; none before the end, or if nobody did."""
-        return self._position.moment.now.winners or ()
+        return self._progress.moment.now.winners or ()
 
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves so far, secret ones included. Show a player only their view's history."""
         deal_of(self)
-        return self._position.history.moves()
+        return self._progress.history.moves()
 
     def moves(self) -> tuple[Move, ...]:
         """List the legal moves; of a `Free` verb, only its suggestions."""
-        return self._position.moment.moves
+        return self._progress.moment.moves
 
     def play(self, move: Move | str, /) -> CardGameState[G]:
         """Return the state after a move, or its text."""
-        moment = self._position.moment
+        moment = self._progress.moment
         if (question := moment.question) is None:
             raise RuleError("the game is over")
         return self._after([accepted(outline_of(self.game), question, moment.moves, move)])
 
     def _after(self, answers: Sequence[Answered]) -> CardGameState[G]:
-        position, moment = self._position, self._position.moment
-        history = position.history.extended(answers)
+        progress, moment = self._progress, self._progress.moment
+        history = progress.history.extended(answers)
         so_far = [*moment.answers, *answers]
-        return resumed(self.game, moment.start, moment.before, so_far, history, position.seating)
+        return resumed(self.game, moment.start, moment.before, so_far, history, progress.seating)
 
     def undo(self) -> CardGameState[G]:
         """Return the state before the last move."""
         deal, answers = deal_of(self), past_of(self).answers()
         if not answers:
             raise RuleError("no move has been made, so there is none to undo")
-        return seated(dealt(self.game, deal, answers[:-1]), self._position.seating)
+        return seated(dealt(self.game, deal, answers[:-1]), self._progress.seating)
 
     def view(self, player: SupportsIndex | str | None, /) -> CardGameView[G]:
         """Return what a player knows, by seat or name; None gives the public table."""
         seat = read_seat(outline_of(self.game).names, player)
-        return _view(self.game, self._recorded.moment, self._position.history, seat)
+        return _view(self.game, self._recorded.moment, self._progress.history, seat)
 
     def cards(self) -> tuple[Card, ...]:
         """List every card, wherever it is."""
-        now, cards = self._position.moment.now, outline_of(self.game).cards
+        now, cards = self._progress.moment.now, outline_of(self.game).cards
         in_piles = [token for key, *_, tokens in now.stacks if key != MELDS for token in tokens]
         in_melds = [card for meld in now.melds for card in meld]
         return (*[cards[now.numbers[token]] for token in in_piles], *in_melds)
@@ -140,7 +140,7 @@ class CardGameState(Described, Generic[G]):
         most: int,
     ) -> tuple[CardGameState[G], int]:
         """Have the bots play on with no states in between, as `quick_play_out` describes."""
-        game, position, moment = self.game, self._position, self._position.moment
+        game, progress, moment = self.game, self._progress, self._progress.moment
         if self.is_over or not most:
             return self, 0
         if all(bot is random_bot for bot in bots):
@@ -148,23 +148,23 @@ class CardGameState(Described, Generic[G]):
             runner = RandomRunner(game, layout, moment, rngs, most)
         else:
             layout = layout_of(outline_of(game), moment.start, moment.before)
-            runner = BotsRunner(game, layout, moment, rngs, most, bots, position.history, _view)
+            runner = BotsRunner(game, layout, moment, rngs, most, bots, progress.history, _view)
         last = runner.run()
         assert last is not None
-        history = position.history.extended(runner.played)
-        return CardGameState(game, Position(last, history)), len(runner.played)
+        history = progress.history.extended(runner.played)
+        return CardGameState(game, Progress(last, history)), len(runner.played)
 
     @property
-    def _recorded(self) -> Position:
-        """The position with its past, which is made now if random play left it out."""
-        moment, history = self._position.moment, self._position.history
+    def _recorded(self) -> Progress:
+        """The progress with its past, which is made now if random play left it out."""
+        moment, history = self._progress.moment, self._progress.history
         if moment.past is None:
             again = resumed(self.game, moment.start, moment.before, moment.answers, history)
-            object.__setattr__(self, "_position", position_of(again))
-        return self._position
+            object.__setattr__(self, "_progress", progress_of(again))
+        return self._progress
 
     def _winning_moves(self) -> Iterator[Move]:
-        return winning_moves(self.game, self._position.moment)
+        return winning_moves(self.game, self._progress.moment)
 
     def _as_0_2_0_dealt(self) -> CardGameState[G]:
         return dealt(self.game, Deal(deal_of(self).order, None), past_of(self).answers())
@@ -182,7 +182,7 @@ class CardGameState(Described, Generic[G]):
 
     def __reduce__(self) -> tuple[object, ...]:
         # Not the moment itself, whose question holds the designer's closures.
-        moment, history = self._position.moment, self._position.history
+        moment, history = self._progress.moment, self._progress.history
         return resumed, (self.game, moment.start, moment.before, moment.answers, history)
 
 
@@ -283,7 +283,7 @@ class CardGameView(Described, Generic[G]):
     def _sampler(self, is_quick: bool = False) -> Callable[[int], CardGameState[G]]:
         """Return a function from a seed to a sample, as `sampler_of` describes."""
         sample = Sampler(self.game, self._memory, self._sight.moves, is_quick).sample
-        return lambda seed: CardGameState(self.game, Position(sample(seed), self._history))
+        return lambda seed: CardGameState(self.game, Progress(sample(seed), self._history))
 
     def _describe(self) -> Description:
         return describe(outline_of(self.game), self._sight, self.seat)
@@ -325,25 +325,25 @@ def resumed(
     layout = layout_of(outline_of(game), start, before)
     moment = Runner(game, layout, answers).run() if start.winners is None else ended(start, before)
     assert moment is not None
-    return CardGameState(game, Position(moment, history, seating))
+    return CardGameState(game, Progress(moment, history, seating))
 
 
 def seated(state: CardGameState[G], seating: Seating | None) -> CardGameState[G]:
-    return CardGameState(state.game, replace(position_of(state), seating=seating))
+    return CardGameState(state.game, replace(progress_of(state), seating=seating))
 
 
-def position_of(state: CardGameState[Any], with_past: bool = False) -> Position:
-    return state._recorded if with_past else state._position  # noqa: SLF001
+def progress_of(state: CardGameState[Any], with_past: bool = False) -> Progress:
+    return state._recorded if with_past else state._progress  # noqa: SLF001
 
 
 def deal_of(state: CardGameState[Any]) -> Deal:
-    deal = position_of(state).moment.start.deal
+    deal = progress_of(state).moment.start.deal
     if not deal.order:
         raise LinmodseqError("this state was made up by sample(), so it has no history")
     return deal
 
 
 def past_of(state: CardGameState[Any]) -> Past:
-    past = position_of(state, with_past=True).moment.past
+    past = progress_of(state, with_past=True).moment.past
     assert past is not None
     return past

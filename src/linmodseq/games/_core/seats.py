@@ -2,31 +2,17 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, SupportsIndex, TypeAlias
 
-from linmodseq._cards.notation import plain
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.typed_text import is_printable, name_key, without_leftovers
 from linmodseq._support.wording import quoted
 
 PlayersLike: TypeAlias = SupportsIndex | Iterable[str]
 
 _MOST_PLAYERS = 100
-# Invisible parts of a name: joiners, marks of direction, and the choice of emoji or text style.
-_INVISIBLE = re.compile("[\u200c-\u200f\u061c\u180e\ufe0e\ufe0f]")
-# Invisible leftovers of copying and pasting: soft hyphens, zero-width spaces, and the brackets
-# that set a stretch of text's direction. An unclosed one would reorder the rest of a line.
-_LEFTOVERS = re.compile("[\u00ad\u200b\u2060\ufeff\u202a-\u202c\u2066-\u2069]")
-# `str.isprintable` rejects the tags that spell a flag such as Scotland's, and any emoji that is
-# newer than this Python.
-_EMOJI = re.compile("\U0001f3f4[\U000e0020-\U000e007e]+\U000e007f|[\U0001f000-\U0001faff]")
-_QUOTES = str.maketrans(
-    dict.fromkeys("\u2018\u2019\u02bb\u02bc\u2032\u00b4`\u05f3", "'")
-    | dict.fromkeys("\u201c\u201d\u201e\u05f4", '"')
-)
 
 
 class Seating(NamedTuple):
@@ -34,25 +20,6 @@ class Seating(NamedTuple):
 
     people: int
     bot: str
-
-
-def name_key(name: str) -> str:
-    """Return a key for comparing names, which is the same however a name was typed.
-
-    It ignores case, spacing, normal form, invisible characters, and the style of quotes and dashes.
-    """
-    visible = _INVISIBLE.sub("", without_leftovers(name))
-    spaced = " ".join(plain(visible).translate(_QUOTES).split())
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", spaced).casefold())
-
-
-def without_leftovers(text: str) -> str:
-    return _LEFTOVERS.sub("", text)
-
-
-def is_printable(text: str) -> bool:
-    """Like `str.isprintable`, but also accept the invisible characters and emoji of names."""
-    return text.isprintable() or _EMOJI.sub("", _INVISIBLE.sub("", text)).isprintable()
 
 
 def made_distinct(names: Iterable[str]) -> list[str]:

@@ -15,7 +15,7 @@ from linmodseq.games._card_game.moves import Question
 from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.playing_out import RandomRunner
-from linmodseq.games._card_game.state import CardGameState, position_of
+from linmodseq.games._card_game.state import CardGameState, progress_of
 
 
 class _WatchedRunner(RandomRunner):
@@ -53,14 +53,14 @@ def watched_at_random(
     first: CardGameState[Any], seed: int, most_moves: int, watch: Callable[[int, int], object]
 ) -> CardGameState[Any]:
     """Play as a `Match` of random bots would, and return the last state."""
-    layout = layout_of(outline_of(first.game), position_of(first).moment.start)
+    layout = layout_of(outline_of(first.game), progress_of(first).moment.start)
     return _played(first, layout, seed, most_moves, watch)
 
 
 def winners_with_fixed_shuffles(
     first: CardGameState[Any], deal_seed: int, seed: int, most_moves: int
 ) -> tuple[int, ...]:
-    layout = _FixedShuffles(outline_of(first.game), position_of(first).moment.start)
+    layout = _FixedShuffles(outline_of(first.game), progress_of(first).moment.start)
     layout.seed = deal_seed
     return _played(first, layout, seed, most_moves, lambda *_: None).winners
 
@@ -74,11 +74,11 @@ def _played(
 ) -> CardGameState[Any]:
     if first.is_over:
         return first
-    position = position_of(first)
+    progress = progress_of(first)
     rngs = [np.random.default_rng([seed, seat, 1]) for seat in range(len(first.scores))]
-    runner = _WatchedRunner(first.game, layout, position.moment, rngs, most_moves)
+    runner = _WatchedRunner(first.game, layout, progress.moment, rngs, most_moves)
     runner.watch = watch
     last = runner.run()
     assert last is not None
-    history = position.history.extended(runner.played)
-    return CardGameState(first.game, replace(position, moment=last, history=history))
+    history = progress.history.extended(runner.played)
+    return CardGameState(first.game, replace(progress, moment=last, history=history))

@@ -87,7 +87,7 @@ def tune(
         study = partial(Study.checked, bot=bot, max_moves=integer("max_moves", max_moves, 1))
         choices, ranges = Choices(space), read_goals(goals, own)
         with progress(games, "games") as done:
-            search = _Search(
+            search = _Race(
                 _maker(make), choices, ranges, study, own, generator(seed), executor, done
             )
             return search.run(games)
@@ -123,7 +123,7 @@ def _halvings(count: int) -> int:
 
 
 @dataclass
-class _Search:
+class _Race:
     """Gives many variants a few games, races the best of them, and reviews the winner afresh."""
 
     make: Callable[..., Any]

@@ -7,9 +7,9 @@ from typing import Any
 
 from linmodseq._support.errors import LinmodseqError, NotationError, RuleError
 from linmodseq._support.random import Seed, generator
+from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import quoted
 from linmodseq.games._analysis.bots import find_bot
-from linmodseq.games._core.seats import name_key
 from linmodseq.games._core.text_drawer import ruled
 from linmodseq.games._play.session import Event, Session
 from linmodseq.games._storage.autosave import Autosave

@@ -20,7 +20,7 @@ from linmodseq._support.errors import RuleError
 from linmodseq.games._card_game.display import title_of
 from linmodseq.games._card_game.moves import Move, cards_in
 from linmodseq.games._card_game.outline import outline_of
-from linmodseq.games._card_game.state import CardGameState, position_of
+from linmodseq.games._card_game.state import CardGameState, progress_of
 from linmodseq.games._core.described import description_of
 from linmodseq.games._core.description import ShownPile
 from linmodseq.games._play.melding import at_the_ends, in_order
@@ -122,7 +122,7 @@ class Controls:
 class _CardGameControls(Controls):
     def __init__(self, state: CardGameState[Any]) -> None:
         super().__init__(state)
-        question = position_of(state).moment.question
+        question = progress_of(state).moment.question
         assert question
         self._question = question
         by_verb = groupby(state.moves(), key=lambda move: move.verb)

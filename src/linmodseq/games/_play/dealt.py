@@ -10,11 +10,12 @@ from typing import Any
 from numpy.random import Generator
 
 from linmodseq._support.errors import LinmodseqError, RuleError
+from linmodseq._support.typed_text import name_key
 from linmodseq.games._analysis.bots import find_bot
 from linmodseq.games._card_game.moves import SECRET
 from linmodseq.games._core.kind import kind_of
 from linmodseq.games._core.protocols import Bot
-from linmodseq.games._core.seats import Seating, name_key, read_players, read_seat
+from linmodseq.games._core.seats import Seating, read_players, read_seat
 from linmodseq.games._play import members
 from linmodseq.games._play.session import BotTask, Event, Session
 from linmodseq.games._storage.autosave import Autosave

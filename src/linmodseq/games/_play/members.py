@@ -12,18 +12,19 @@ from linmodseq._cards.explain import either
 from linmodseq._rules.rules import Rules, keywords_of, referee_of
 from linmodseq._rules.wording import Paragraph, reminders
 from linmodseq._support.errors import RuleError
+from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import in_words, quoted
 from linmodseq.games._card_game.display import for_players, title_of
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.saving import rule_sheet_of
-from linmodseq.games._card_game.state import CardGameState, position_of
+from linmodseq.games._card_game.state import CardGameState, progress_of
 from linmodseq.games._core.built_in import BuiltInGame
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description, Section, ShownMeld, ShownPile
 from linmodseq.games._core.kind import has_kind, kind_of
-from linmodseq.games._core.seats import name_key, read_players
+from linmodseq.games._core.seats import read_players
 from linmodseq.games._storage.recording import can_be_saved
-from linmodseq.games.sequence_board._layout import Layout
+from linmodseq.games.sequence_board._layout import BoardLayout
 from linmodseq.games.sequencer._settings import TeamsSetting
 
 
@@ -69,7 +70,7 @@ def _settings_of(game: Any) -> Iterator[tuple[str, object]]:
                 yield prefix + key, each
         elif isinstance(setting, TeamsSetting):
             yield from ((team, in_words(names)) for team, names in value)
-        elif name != "players" and not isinstance(value, Layout) and value != setting.omit:
+        elif name != "players" and not isinstance(value, BoardLayout) and value != setting.omit:
             yield name, value
 
 
@@ -132,7 +133,7 @@ def read_move(state: Any, text: str) -> Any:
 def last_move_in_public(state: Any, played: Any) -> Any:
     """Return the move that led to a state, as an onlooker knows it."""
     if isinstance(state, CardGameState):  # a view's history takes time in proportion to its length
-        return position_of(state).history.latest_in_public()
+        return progress_of(state).history.latest_in_public()
     if history := getattr(state.view(None), "history", None):
         return history[-1]
     return state.history[-1] if can_be_saved(state) else played

@@ -7,12 +7,13 @@ from typing import Any, TypeAlias
 
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import function_name, quoted, shortened
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.saving import CARD_GAME, CardGameKind
 from linmodseq.games._core.built_in import BuiltInGame
 from linmodseq.games._core.kind import GameKind, has_kind, kind_of
-from linmodseq.games._core.seats import made_distinct, name_key
+from linmodseq.games._core.seats import made_distinct
 from linmodseq.games._core.settings import Document, Functions
 from linmodseq.games._storage.registry import KINDS
 

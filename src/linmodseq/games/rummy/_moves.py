@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from linmodseq._cards.card import Card
-from linmodseq._cards.notation import plain
 from linmodseq._cards.run import Run
 from linmodseq._packs.base import BasePack
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, NotationError
+from linmodseq._support.typed_text import plain
 from linmodseq._support.wording import quoted
 
 _ACTIONS = ("draw", "take", "lay", "add", "replace", "discard")

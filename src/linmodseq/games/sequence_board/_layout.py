@@ -27,7 +27,7 @@ Ac  7s  6s  5s  4s  3s  2s  2h  3h  5d
 """
 
 
-class Layout:
+class BoardLayout:
     """Maps cards to squares and back. `layout_of` caches them, so compare them with ``is``."""
 
     def __init__(self, cards: tuple[str, ...]) -> None:
@@ -58,9 +58,9 @@ class Layout:
 
 
 @cache
-def layout_of(cards: tuple[str, ...]) -> Layout:
+def layout_of(cards: tuple[str, ...]) -> BoardLayout:
     """Return the layout with these cards in reading order, corners left out."""
-    return Layout(cards)
+    return BoardLayout(cards)
 
 
 STANDARD = layout_of(tuple(_STANDARD.split()))

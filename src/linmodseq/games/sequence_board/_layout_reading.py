@@ -21,7 +21,7 @@ from linmodseq.games.sequence_board._board import (
     SQUARE_AT,
     each_square,
 )
-from linmodseq.games.sequence_board._layout import Layout, layout_of
+from linmodseq.games.sequence_board._layout import BoardLayout, layout_of
 from linmodseq.games.sequence_board._reading import read_cards
 
 LayoutLike: TypeAlias = str | Iterable[str | Iterable[str | None]] | Mapping[str, str | None]
@@ -41,7 +41,7 @@ class _Line(NamedTuple):
     text: str
 
 
-def read_layout(layout: LayoutLike) -> Layout:
+def read_layout(layout: LayoutLike) -> BoardLayout:
     """Read ten rows of cards, as text or lists, or a dict such as `SequenceBoard.layout`."""
     rows = _find_rows(_lines(layout))
     cards = tuple(card for number, row in enumerate(rows, 1) for card in _read_row(number, row))

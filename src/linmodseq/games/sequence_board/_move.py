@@ -18,7 +18,7 @@ from linmodseq.games.sequence_board._board import (
     SQUARE_AT,
     TWO_EYED,
 )
-from linmodseq.games.sequence_board._layout import STANDARD, Layout
+from linmodseq.games.sequence_board._layout import STANDARD, BoardLayout
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class SequenceBoardMove:
     card: str | None = None
     square: str | None = None
     locking: str | None = None
-    _layout: Layout = field(default=STANDARD, repr=False, compare=False, kw_only=True)
+    _layout: BoardLayout = field(default=STANDARD, repr=False, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         for name, value, known, example in (
@@ -79,7 +79,7 @@ def refuse_corner(square: int) -> None:
 
 @cache
 def move_of(
-    card: str, square: int = 0, line: int = 0, layout: Layout = STANDARD
+    card: str, square: int = 0, line: int = 0, layout: BoardLayout = STANDARD
 ) -> SequenceBoardMove:
     """Make a move from a square and a line as bits. Cached, as playouts repeat the same few."""
     return SequenceBoardMove(card, COORDINATE.get(square), LINE_NAME.get(line), _layout=layout)

@@ -20,7 +20,7 @@ from linmodseq.games.sequence_board._board import (
     each_square,
     fifth_squares,
 )
-from linmodseq.games.sequence_board._layout import STANDARD, Layout
+from linmodseq.games.sequence_board._layout import STANDARD, BoardLayout
 from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of
 
 # The game is then drawn. With no limit, reshuffled jacks could remove chips for ever.
@@ -41,12 +41,12 @@ class PublicState(NamedTuple):
     passes: int = 0
     turns: int = 0
     winner: int | None = None
-    layout: Layout = STANDARD
+    layout: BoardLayout = STANDARD
     # Only at a real board: a seat appears here once for each draw that it forgot.
     missed_draws: tuple[int, ...] = ()
 
     @classmethod
-    def empty(cls, seats: int, sides: int, layout: Layout, first: int = 0) -> PublicState:
+    def empty(cls, seats: int, sides: int, layout: BoardLayout, first: int = 0) -> PublicState:
         return cls(seats, player=first, chips=(0,) * sides, lines=((),) * sides, layout=layout)
 
     @property

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from linmodseq._cards.notation import plain
 from linmodseq._support.arguments import in_order, wrong_type
 from linmodseq._support.errors import NotationError, RuleError, TooLargeError
+from linmodseq._support.typed_text import EMOJI_STYLES, plain, with_plain_quotes
 from linmodseq._support.wording import quoted
 from linmodseq.games.sequence_board._board import (
     COORDINATE,
@@ -20,15 +20,13 @@ from linmodseq.games.sequence_board._board import (
     TWO_EYED,
     each_square,
 )
-from linmodseq.games.sequence_board._layout import Layout
+from linmodseq.games.sequence_board._layout import BoardLayout
 from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of, refuse_corner
 from linmodseq.games.sequence_board._public import PublicState
 
 _LONGEST_TEXT = 5000
-_SIGNS = str.maketrans(
-    "\u2660\u2664\u2665\u2661\u2666\u2662\u2663\u2667", "sshhddcc", "\ufe0e\ufe0f"
-)
-_PUNCTUATION = re.compile("[-\\s,;:.!()\"'`\u2018\u2019\u201c\u201d]+")
+_SIGNS = str.maketrans("\u2660\u2664\u2665\u2661\u2666\u2662\u2663\u2667", "sshhddcc", EMOJI_STYLES)
+_PUNCTUATION = re.compile(r"""[-\s,;:.!()"']+""")
 _SUIT_WORD = re.compile(r" ?(?:of )?(spade|heart|diamond|club)s?")
 _RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace"
 _RANKS = dict(zip(_RANK_NAMES.split(), "23456789tjqka", strict=True))
@@ -48,7 +46,7 @@ _PLAY = re.compile(
 def _normalized(text: str) -> str:
     if len(text) > _LONGEST_TEXT:
         raise TooLargeError(f"{quoted(text)} is over {_LONGEST_TEXT:,} characters long")
-    text = _PUNCTUATION.sub(" ", plain(text).translate(_SIGNS).lower()).strip()
+    text = _PUNCTUATION.sub(" ", with_plain_quotes(plain(text)).translate(_SIGNS).lower()).strip()
     text = _SUIT_WORD.sub(lambda word: f" {word[1][0]}", text)
     return _RANK_WORD.sub(lambda word: _RANKS[word[1]], text)
 
@@ -137,7 +135,7 @@ def _matched_play(
     return move_of(card, possible[0] if possible else next(each_square(squares)), line, layout)
 
 
-def _squares(text: str, layout: Layout) -> int:
+def _squares(text: str, layout: BoardLayout) -> int:
     """Parse a square. A card with no number means both of its squares."""
     text = text.replace(" ", "")
     if text in SQUARE_AT:
@@ -150,7 +148,7 @@ def _squares(text: str, layout: Layout) -> int:
 
 
 def _card_played(
-    match: re.Match[str], squares: int, available: Sequence[str], layout: Layout
+    match: re.Match[str], squares: int, available: Sequence[str], layout: BoardLayout
 ) -> str:
     refuse_corner(squares)
     if match["card"]:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from linmodseq._support.errors import NotationError, RuleError
+from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import counted, in_words, quoted
-from linmodseq.games._core.seats import name_key
 from linmodseq.games.sequencer._language.spelling import respellings
 from linmodseq.games.sequencer._language.words import stem_of
 from linmodseq.games.sequencer._moves import SequencerMove

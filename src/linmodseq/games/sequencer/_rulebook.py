@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from linmodseq._support.errors import LinmodseqError, NotationError, RuleError, TooLargeError
+from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import quoted
-from linmodseq.games._core.seats import name_key
 from linmodseq.games.sequencer._bingo_odds import share_of_hands
 from linmodseq.games.sequencer._language import conditions
 from linmodseq.games.sequencer._language.meaning import Meaning, closed_form_in, meaning_of

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import re
 
-from linmodseq._cards.notation import plain
 from linmodseq._support.errors import NotationError, TooLargeError
+from linmodseq._support.typed_text import is_printable, plain, with_plain_quotes
 from linmodseq._support.wording import quoted
-from linmodseq.games._core.seats import is_printable, without_leftovers
 
 _LONGEST_TEXT = 20_000
 MOST_LISTED = 2000
-
-_QUOTES = str.maketrans("\u2018\u2019\u02bc`\u201c\u201d\u201e", "''''\"\"\"")
 
 
 def tidy(text: str) -> str:
     """Normalize punctuation and spaces, and strip outer quotes and a final full stop."""
     if len(text) > _LONGEST_TEXT:
         raise TooLargeError(f"the text has {len(text):,} characters; the most is {_LONGEST_TEXT:,}")
-    text = " ".join(without_leftovers(plain(text)).translate(_QUOTES).split())
+    text = " ".join(with_plain_quotes(plain(text)).split())
     if not is_printable(text):
         raise NotationError(f"{quoted(text)} has a character that cannot be printed")
     text = text.lstrip("\"' ").rstrip("\"'. ")
