@@ -1,5 +1,6 @@
 """Hypothesis strategies, and conversions between the library's values and the oracle's."""
 
+import json
 from math import prod
 from pathlib import Path
 
@@ -20,6 +21,12 @@ PRIME_POWER = [(4,), (27,), (4, 4), (4, 4, 4), (8, 8), (9, 9)]
 COMPOSITE = [(6,), (60,), (6, 6), (10, 10), (12, 12)]
 MIXED = [(5, 7), (2, 4, 8), (8, 2, 4), (4, 6), (6, 4, 3), (2, 3, 2, 3), (2, 45), (45, 2), (9, 6, 2)]
 SMALL = PRIME + PRIME_POWER + COMPOSITE + MIXED
+
+
+def saved_play(path):
+    """The part of a saved game that every format writes alike."""
+    rest = ("version", "settings", "functions", "checksum")
+    return {key: value for key, value in json.loads(path.read_bytes()).items() if key not in rest}
 
 
 def moduli(most_cards=100):

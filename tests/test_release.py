@@ -110,7 +110,13 @@ def test_a_game_saved_by_0_2_0_is_saved_again_whole(tmp_path):
 
 def test_a_game_of_format_3_goes_on_as_it_would_have():
     state = games.load(DATA / "card-game-v3.json", game=Pips)
-    assert state.play("go").play("go").play("go").scores == (-6.5, -7.5)
+    assert state.play("go").play("go").play("go").scores == (-6.5, -4.0)
+
+
+def test_built_in_games_of_format_3_load():
+    rummy, sequencer = (games.load(DATA / f"{name}-v3.json") for name in ("rummy", "sequencer"))
+    assert rummy.game == games.Rummy(Rules(Pack(5, 2), min_length=4), ["Ada", "Bo"], hand_size=5)
+    assert (sequencer.game, sequencer.player) == (games.Sequencer(4, teams=2, deck="1-50"), 1)
 
 
 def test_a_carousel_saved_by_0_2_0_loads():

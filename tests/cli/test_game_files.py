@@ -60,9 +60,10 @@ def test_a_game_with_a_function_for_a_setting_is_resumed(run):
 
 def test_a_subclass_of_a_built_in_game_keeps_its_options(run):
     Path("house.py").write_text(HEAD + "class House(games.Rummy): ...")
-    run("play house.py --hand-size 4 --set rules.min_length=4 --save g.json", "draw")
+    run("play house.py --hand-size 4 --set rules.min_length=5 --save g.json", "draw")
     assert "Player 1 has 5 cards" in run("play house.py --resume g.json")[1]
-    assert (saved()["class"], saved()["settings"]["rules"]["min_length"]) == ("House", 4)
+    assert saved()["class"] == "House"
+    assert games.load("g.json", game=find_game("house.py")).game.rules.min_length == 5
 
 
 def test_a_game_on_the_bare_protocols_takes_its_arguments(run):
@@ -93,7 +94,7 @@ def test_a_file_is_playtested_and_reviewed(run):
 
 
 def test_workers_that_start_afresh_load_the_file(run):
-    arguments = "playtest shed.py --bots random --trials 20 --se 1"
+    arguments = "playtest shed.py --bots random --trials 20 --seed 1"
     code = (
         "import multiprocessing, sys; from linmodseq._cli import main\n"
         "multiprocessing.set_start_method('spawn'); sys.exit(main(sys.argv[1:]))"

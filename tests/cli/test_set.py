@@ -1,13 +1,16 @@
 """``--set`` gives a setting the value that was meant, however it is typed."""
 
+from argparse import ArgumentParser
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from stored_games import Goal
 
 from linmodseq import Card, CombinedPack, LinmodseqError, Pack, Rules, games
-from linmodseq._cli.game_settings import make_game
+from linmodseq._cli.game_settings import add_settings, make_game
 
 PACK, LARGER, DIE = Pack(7, 2), Pack(9, 2), Pack(6, 1)
 
@@ -28,6 +31,8 @@ class Varied(games.CardGame):
     names_: tuple[str, ...] = ()
     pairs: tuple = ((1, 2),)
     extra: object = None
+    goal: Goal = Goal.HIGH
+    share: Fraction = Fraction(1)
 
     def turn(self, table): ...
 
@@ -41,6 +46,8 @@ MEANT = [
     ("wild=2x", {"wild": PACK.card("2X")}),
     ("weights=0.5,-2", {"weights": (0.5, -2.0)}),
     ("bonuses=5", {"bonuses": (5,)}),
+    ("goal=low", {"goal": Goal.LOW}),
+    ("share=-1/3", {"share": Fraction(-1, 3)}),
     ("extra=true", {"extra": True}),
     ("extra=mod-9-mult-2", {"extra": LARGER}),
     ("extra=mod-7-mult-2+mod-7-mult-1", {"extra": CombinedPack(PACK, Pack(7, 1))}),
@@ -84,9 +91,17 @@ def test_a_value_is_the_one_meant(assignments, changes):
     assert repr(make_game(Varied, assignments)) == repr(replace(Varied(), **changes))
 
 
+@pytest.mark.parametrize("game", [games.Rummy, games.Sequencer, games.examples.Eights])
+def test_a_flag_is_set_spelled_otherwise(game):
+    parser = ArgumentParser()
+    add_settings(parser, game)
+    flagged = make_game(game, parser.parse_args(["--players", "Ada,Bo,"]).set)
+    assert (flagged, flagged.names) == (make_game(game, ["players=Ada,Bo"]), ("Ada", "Bo"))
+
+
 def test_a_built_in_game_takes_the_same_styles():
     typed = ["PLAYERS＝３\u200b", "min period=FULL", "pack=mod-7-mult-2＋mod-7-mult-1"]
-    rules = Rules(CombinedPack(PACK, Pack(7, 1)), min_period="full")
+    rules = Rules(CombinedPack(PACK, Pack(7, 1)), min_length=4, min_period="full")
     assert make_game(games.Rummy, typed) == games.Rummy(rules, 3)
 
 

@@ -293,7 +293,7 @@ def test_the_command_prints_a_designers_game_and_warns(tmp_path, monkeypatch, ca
     assert texts("box.pdf")[0] == "Shed sheet 1 of 1 0 1"
     assert "Shed them all." in texts("box.pdf")[2]
     for cards in ("00,01", "00"):
-        assert main(["print", "eights", "shop", "--f", "images", "--cards", cards]) == 0
+        assert main(["print", "eights", "shop", "--format", "images", "--cards", cards]) == 0
         Path("shop/2-01.png").write_bytes(b"retouched")
     assert capsys.readouterr().err.startswith("linmodseq: warning: shop also has 2-01.png")
     assert main(["print", "eigths", "a.pdf"]) == 2

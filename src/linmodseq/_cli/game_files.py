@@ -17,7 +17,7 @@ from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import in_words, quoted
 from linmodseq.games import examples
 from linmodseq.games._card_game.blame import Line
-from linmodseq.games._storage.registry import KINDS
+from linmodseq.games._storage.registry import BUILT_IN
 
 # Not the file's own name, which might hide a module such as random.
 _MODULE = "linmodseq_game_file"
@@ -25,7 +25,7 @@ _MODULE = "linmodseq_game_file"
 
 def named_games() -> dict[str, type[Any]]:
     by_name = {name.lower(): getattr(examples, name) for name in examples.__all__}
-    return {name: kind.game_class for name, kind in KINDS.items()} | by_name
+    return BUILT_IN | by_name
 
 
 def find_game(name: str) -> Any:

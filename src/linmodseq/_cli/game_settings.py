@@ -1,16 +1,19 @@
-"""Making a game from ``--set NAME=VALUE``, and from a built-in game's own options."""
+"""Making a game from ``--set NAME=VALUE``. A setting's own flag is another way to write that."""
 
 from __future__ import annotations
 
 import re
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import MISSING, Field, fields, is_dataclass
+from enum import Enum
+from fractions import Fraction
 from functools import partial
-from inspect import Parameter, signature
+from inspect import Parameter
+from itertools import chain
 from math import isfinite
-from typing import Any, NamedTuple
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, TypeAlias, Union, get_args, get_origin, get_type_hints
 
 from linmodseq._cards.card import Card, read_card, space_of
 from linmodseq._cards.space import Space
@@ -19,30 +22,18 @@ from linmodseq._packs.combined import parse_pack
 from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.typed_text import plain
-from linmodseq._support.wording import quoted
-from linmodseq.games._core.built_in import BuiltInGame
-from linmodseq.games._core.kind import kind_of
-from linmodseq.games._core.settings import RULES_OPTIONS, Option, number_or_names, period
+from linmodseq._support.wording import quoted, shortened
+from linmodseq.games._core.settings import Setting, defaults_of, settings_of, variant_of
+
+Parser: TypeAlias = Callable[[str], Any]
 
 _BOOLEANS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
-_MAY_BE_NONE = ("max_length", "max_wilds")
-_RULES = {option.dest: option for option in RULES_OPTIONS}
-_COLLECTIONS = (tuple, list, frozenset)
-_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, Card, *_COLLECTIONS)}
-# Words in an annotation's text that name no type of value.
-_NOT_TYPES = ("class", "Optional", "None")
+_COLLECTIONS = (tuple, list, set, frozenset)
 # Full-width forms are included, as text and names are not passed through `plain`.
 _EQUALS = re.compile("[=\uff1d]")
 _COMMA = re.compile("[,\uff0c\u3001]")
-
-
-class Declared(NamedTuple):
-    """A setting of a designer's game: its default, or `Parameter.empty`, and its annotation."""
-
-    value: Any
-    annotation: str
 
 
 class _Spaces(NamedTuple):
@@ -52,63 +43,79 @@ class _Spaces(NamedTuple):
     changed: tuple[Space, ...]
 
 
-def options_of(found: Any) -> list[Option]:
-    """List the options of a built-in game's class. Other games have only ``--set``."""
-    is_built_in = isinstance(found, type) and issubclass(found, BuiltInGame)
-    if is_built_in and found.__init__ is kind_of(found).game_class.__init__:
-        return kind_of(found).options()
-    return []
+def add_settings(parser: ArgumentParser, found: Any) -> None:
+    """Add ``--set``, and a flag for the players and each setting that has help."""
+    defaults, settings = defaults_of(found), settings_of(found)
+    listed = ", ".join(f"{name}={shortened(str(value))}" for name, value in defaults.items())
+    group = parser.add_argument_group("the game's settings", listed.replace("%", "%%") or None)
+    add = partial(group.add_argument, dest="set", default=[])
+    example = "such as hand_size=5, pack=mod-5-mult-2 or rules.min_length=4"
+    add("--set", nargs="+", action="extend", metavar="NAME=VALUE", help=example)
+    flags = {"players": "a number, or names with commas between"} if "players" in defaults else {}
+    for name in defaults:
+        if help := settings.get(name, Setting()).help:
+            of_rules = {keyword: each.help for keyword, each in _RULES.items()}
+            flags |= of_rules if isinstance(defaults[name], Rules) else {name: help}
+    for name, help in flags.items():
+        flag = f"--{name.replace('_', '-')}"
+        if name in _RULES and _RULES[name].parse is _boolean:
+            add(f"--no-{flag[2:]}", action="append_const", const=f"{flag}=no", help=help)
+        else:
+            add(flag, action="append", type=f"{flag}={{}}".format, metavar="VALUE", help=help)
 
 
-def declared_by(found: Any) -> dict[str, Declared]:
-    """Return the settings of a class, or of an instance of a dataclass."""
-    if is_dataclass(found):
-        settings = [field for field in fields(found) if field.init]
-        return {each.name: Declared(_value(found, each), str(each.type)) for each in settings}
-    parameters = signature(found).parameters.values() if isinstance(found, type) else ()
-    return {
-        each.name: Declared(each.default, str(each.annotation))
-        for each in parameters
-        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
-    }
+def refuse_settings(assignments: Sequence[str]) -> None:
+    if assignments:
+        flag = assignments[0].partition("=")[0] if assignments[0].startswith("--") else "--set"
+        raise LinmodseqError(f"a saved game keeps its settings; leave out {flag}")
 
 
-def _value(found: Any, field: Field[Any]) -> Any:
-    if not isinstance(found, type):
-        return getattr(found, field.name)
-    if field.default_factory is not MISSING:
-        return field.default_factory()
-    return Parameter.empty if field.default is MISSING else field.default
-
-
-def make_game(
-    found: Any, assignments: Iterable[str] = (), flags: Mapping[str, Any] | None = None
-) -> Any:
-    """Make what `find_game` found into a game. ``flags`` holds a built-in game's options."""
-    texts = list(map(_split, assignments))
-    if options := options_of(found):
-        return found(**kind_of(found).arguments(_with_flags(options, texts, flags or {})))
+def make_game(found: Any, assignments: Iterable[str] = ()) -> Any:
+    """Make what `find_game` found into a game."""
+    defaults = defaults_of(found)
+    texts = _by_setting(assignments, defaults)
     if not (texts or isinstance(found, type)):
         return found
-    declared = declared_by(found)
-    values = {name: each.value for name, each in declared.items()} | _changes(declared, texts)
-    for name, value in values.items():
+    usual = defaults.get("pack") or getattr(defaults.get("rules"), "pack", None)
+    changes: dict[str, Any] = {}
+    for name in sorted(texts, key=lambda name: not name.endswith("pack")):  # cards are read in it
+        pack = changes.get("pack") or defaults.get("pack") or changes.get("rules.pack") or usual
+        spaces = _Spaces(*(spaces_of(p) if isinstance(p, BasePack) else () for p in (usual, pack)))
+        typed, text = texts[name]
+        try:
+            changes[name] = _parser(found, name, defaults.get(name), spaces)(text)
+        except ValueError as error:
+            reason = error if isinstance(error, LinmodseqError) else "it must be a whole number"
+            raise LinmodseqError(f"cannot set {typed} to {quoted(text)}: {reason}") from None
+    for name, value in (defaults | changes).items():
         if value is Parameter.empty:
             raise LinmodseqError(f"{name} has no default; give it, as --set {name}=VALUE")
-    return (found if isinstance(found, type) else type(found))(**values)
+    return variant_of(found, changes)
 
 
-def _split(assignment: str) -> tuple[str, str]:
-    name, *value = _EQUALS.split(assignment, maxsplit=1)
-    name, text = plain(name).strip(), "".join(value).strip()
-    if not (name and text):
-        raise LinmodseqError(f"--set takes NAME=VALUE, as in hand_size=5, not {quoted(assignment)}")
-    return re.sub(r"[-\s]+", "_", name), text
+def _by_setting(
+    assignments: Iterable[str], defaults: Mapping[str, Any]
+) -> dict[str, tuple[str, str]]:
+    """Return the name as it was typed, and the value's text, for each setting that is given."""
+    names: list[str] = []
+    for name, value in defaults.items():
+        names += [f"{name}.{each}" for each in _RULES] if isinstance(value, Rules) else [name]
+    texts: dict[str, tuple[str, str]] = {}
+    for assignment in assignments:
+        before, *after = _EQUALS.split(assignment, maxsplit=1)
+        typed, text = _tidied(before), "".join(after).strip()
+        if not (typed and text):
+            raise LinmodseqError(f"give NAME=VALUE, as in hand_size=5, not {quoted(assignment)}")
+        name = _known(re.sub(r"[-\s]+", "_", typed.removeprefix("--")), names)
+        earlier = texts.get(name, (typed,))[0]
+        if earlier.startswith("--") != typed.startswith("--"):
+            raise LinmodseqError(f"{earlier} and {typed} are one setting; give only one")
+        texts[name] = typed, text
+    return texts
 
 
-def _known(name: str, names: Iterable[str]) -> str:
+def _known(name: str, names: Sequence[str]) -> str:
     """Find a setting, in any case. A keyword of the rules needs no "rules." before it."""
-    names = list(names)
     for wanted in (name, f"rules.{name}"):
         for each in sorted(names, key=lambda each: each != wanted):
             if each.lower() == wanted.lower():
@@ -118,106 +125,53 @@ def _known(name: str, names: Iterable[str]) -> str:
     raise LinmodseqError(f"this game has no setting {quoted(name)}; {has}")
 
 
-def _with_flags(
-    options: list[Option], texts: Iterable[tuple[str, str]], flags: Mapping[str, Any]
-) -> dict[str, Any]:
-    by_name = {f"rules.{o.dest}" if o in RULES_OPTIONS else o.dest: o for o in options}
-    given = dict(flags)
-    for name, text in texts:
-        option = by_name[_known(name, by_name)]
-        if option.dest in flags:
-            raise LinmodseqError(f"{option.flag} and --set {name} are one setting; give only one")
-        given[option.dest] = _parsed(name, text, _option_parser(option))
-    return given
-
-
-def _changes(declared: Mapping[str, Declared], texts: Sequence[tuple[str, str]]) -> dict[str, Any]:
-    names: list[str] = []
-    for name, (value, _) in declared.items():
-        names += [f"{name}.{each}" for each in _RULES] if isinstance(value, Rules) else [name]
-    field_texts: list[tuple[str, str, str]] = []
-    rule_changes: dict[str, dict[str, Any]] = {}
-    for typed, text in texts:
-        name, _, keyword = _known(typed, names).partition(".")
-        if keyword:
-            parser = _pack if keyword == "pack" else _option_parser(_RULES[keyword])
-            rule_changes.setdefault(name, {})[keyword] = _parsed(typed, text, parser)
-        else:
-            field_texts.append((name, typed, text))
-    # Together, as one keyword may limit another.
-    changes = {name: declared[name].value.changed(**each) for name, each in rule_changes.items()}
-    defaults = {name: each.value for name, each in declared.items()}
-    # The pack comes first, as cards are read in it.
-    for name, typed, text in sorted(field_texts, key=lambda each: each[0] != "pack"):
-        spaces = _Spaces(_spaces_in(defaults), _spaces_in(defaults | changes))
-        changes[name] = _parsed(typed, text, _field_parser(name, declared[name], spaces))
-    return changes
-
-
-def _spaces_in(values: Mapping[str, Any]) -> tuple[Space, ...]:
-    pack = values.get("pack") or getattr(values.get("rules"), "pack", None)
-    return tuple(spaces_of(pack)) if isinstance(pack, BasePack) else ()
-
-
-def _parsed(name: str, text: str, parser: Callable[[str], Any]) -> Any:
-    try:
-        return parser(text)
-    except (ValueError, ArgumentTypeError) as error:
-        is_ours = isinstance(error, LinmodseqError | ArgumentTypeError)
-        reason = error if is_ours else "it must be a whole number"
-        raise LinmodseqError(f"cannot set {name} to {quoted(text)}: {reason}") from None
-
-
-def _option_parser(option: Option) -> Callable[[str], Any]:
-    if "action" in option.keywords:
-        return _boolean
-    parser = option.keywords.get("type", _tidied)
-    parsers = {int: _integer, float: _number, period: _period, number_or_names: _players}
-    parser = parsers.get(parser, parser)
-    return _or_none(parser) if option.dest in _MAY_BE_NONE else parser
-
-
-def _field_parser(name: str, declared: Declared, spaces: _Spaces) -> Callable[[str], Any]:
+def _parser(found: Any, name: str, default: object, spaces: _Spaces) -> Parser:
+    declared = _RULES[name.partition(".")[2]] if "." in name else settings_of(found).get(name)
+    if declared and declared.parse:
+        return declared.parse
     if name == "players":
         return _players
-    value, annotation = declared
-    words = re.findall(r"\w+\b(?!\.)", annotation)  # without the modules' names
-    parser = _parser_like([value], [word for word in words if word not in _NOT_TYPES], spaces)
-    return _or_none(parser) if value is None or {"None", "Optional"} & {*words} else parser
+    hint = None
+    with suppress(NameError, TypeError):  # such as a name that only a type checker imports
+        cls = found if isinstance(found, type) else type(found)
+        hint = get_type_hints(cls.__init__).get(name)  # type: ignore[misc]
+    parser = _parser_like([default], hint, spaces)
+    return _or_none(parser) if default is None or NoneType in get_args(hint) else parser
 
 
-def _parser_like(
-    defaults: Iterable[Any], annotated: Sequence[str], spaces: _Spaces
-) -> Callable[[str], Any]:
+def _parser_like(defaults: Iterable[Any], hint: object, spaces: _Spaces) -> Parser:
     """Choose a parser by the type of a default or its items, or else by the annotation."""
     values = [each for each in defaults if each is not None and each is not Parameter.empty]
-    kinds = set(map(type, values)) or _annotated_types(annotated)
-    if kinds == {int, float} or (kinds == {int} and "float" in annotated):
+    hinted = _types_in(hint)
+    kinds = set(map(type, values)) or set(hinted)
+    if kinds == {int, float} or (kinds == {int} and float in hinted):
         return _number
-    if len(kinds) != 1 or object in kinds:
-        return _anything
-    [kind] = kinds
+    [kind] = kinds if len(kinds) == 1 else [object]
     if issubclass(kind, BasePack):
         return _pack
+    if issubclass(kind, Enum):
+        return partial(_member, kind)
     if kind is Card:
         is_of_pack = not values or space_of(values[0]) in spaces.usual
         within = spaces.changed if is_of_pack else (space_of(values[0]),)
         return partial(read_card, within) if within else _untypable
     if kind in _COLLECTIONS:
         items = values[0] if values else ()
-        inner = set(map(type, items)) or _annotated_types(annotated[1:2])
-        if not inner.isdisjoint(_COLLECTIONS):  # commas alone cannot show the nesting
-            return _untypable
-        item = _parser_like(items, annotated[1:], spaces)
-        return lambda text: kind(map(item, _items(text.strip("()[] "))))
-    parsers: dict[type, Callable[[str], Any]] = {bool: _boolean, int: _integer, float: _number}
-    return str if kind is str else parsers.get(kind, _untypable)
+        [item_hint, *_] = [*chain(*map(get_args, hinted.values())), None]
+        if not (set(map(type, items)) or set(_types_in(item_hint))).isdisjoint(_COLLECTIONS):
+            return _untypable  # commas alone cannot show the nesting
+        item = _parser_like(items, item_hint, spaces)
+        return lambda text: kind(map(item, _items(text.strip("()[]{} "))))
+    return _PARSERS.get(kind, _untypable if values else _anything)
 
 
-def _annotated_types(words: Sequence[str]) -> set[type]:
-    """Return the types that an annotation allows, with ``object`` for any that is unfamiliar."""
-    kinds = [_TYPES.get(word, object) for word in words]
-    return {kinds[0]} if kinds and kinds[0] in _COLLECTIONS else set(kinds)
+def _types_in(hint: object) -> dict[type, object]:
+    """Return each class that an annotation allows, but for None, with its part of that."""
+    parts = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
+    classes = {get_origin(part) or part: part for part in parts}
+    return {
+        cls: part for cls, part in classes.items() if isinstance(cls, type) and cls is not NoneType
+    }
 
 
 def _items(text: str) -> list[str]:
@@ -230,7 +184,7 @@ def _tidied(text: str) -> str:
     return plain(text).strip()
 
 
-def _or_none(parser: Callable[[str], Any]) -> Callable[[str], Any]:
+def _or_none(parser: Parser) -> Parser:
     return lambda text: None if _tidied(text).lower() == "none" else parser(text)
 
 
@@ -247,7 +201,7 @@ def _pack(text: str) -> BasePack:
 
 def _period(text: str) -> int | str:
     with suppress(ValueError):
-        return period(_tidied(text).lower())
+        return "full" if _tidied(text).lower() == "full" else _integer(text)
     raise LinmodseqError("it must be a whole number, or full")
 
 
@@ -255,6 +209,13 @@ def _boolean(text: str) -> bool:
     if (word := _tidied(text).lower()) not in _BOOLEANS:
         raise LinmodseqError("it must be true or false")
     return _BOOLEANS[word]
+
+
+def _member(enum: type[Enum], text: str) -> Enum:
+    for name, member in enum.__members__.items():
+        if name.lower() == _tidied(text).lower():
+            return member
+    raise LinmodseqError(f"it must be one of {', '.join(enum.__members__)}")
 
 
 def _integer(text: str) -> int:
@@ -266,6 +227,13 @@ def _number(text: str) -> float:
         if isfinite(number := float(plain(text))):
             return number
     raise LinmodseqError("it must be a number, such as 0.5")
+
+
+def _fraction(text: str) -> Fraction:
+    top, _, bottom = _tidied(text).partition("/")
+    if (divisor := _number(bottom or "1")) == 0:
+        raise LinmodseqError("it divides by 0")
+    return Fraction(str(_number(top))) / Fraction(str(divisor))
 
 
 def _anything(text: str) -> Any:
@@ -281,3 +249,22 @@ def _anything(text: str) -> Any:
 
 def _untypable(text: str) -> Any:
     raise LinmodseqError("a value of its type can be given only in Python")
+
+
+_PARSERS: dict[type, Parser] = {
+    bool: _boolean,
+    int: _integer,
+    float: _number,
+    Fraction: _fraction,
+    str: str,
+}
+_RULES = {
+    "pack": Setting("a pack's name, such as mod-7-mult-2-wilds-gamut", parse=_pack),
+    "ambiguity": Setting("A1, A2, A3, B1, B2 or B", parse=_tidied),
+    "min_length": Setting("the fewest cards in a meld", parse=_integer),
+    "max_length": Setting("the most cards in a meld", parse=_or_none(_integer)),
+    "min_period": Setting("the shortest period of a meld, or full", parse=_period),
+    "max_wilds": Setting("the most wild cards in a meld", parse=_or_none(_integer)),
+    "adjacent_wilds": Setting("keep wild cards apart", parse=_boolean),
+    "repeats": Setting("a meld's cards must all differ", parse=_boolean),
+}

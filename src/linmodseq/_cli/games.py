@@ -5,13 +5,10 @@ A game's options depend on the game, so the arguments after its name go to a sec
 
 from __future__ import annotations
 
-from argparse import REMAINDER, SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import Any
-
-from linmodseq._support.wording import shortened
 
 # Each is a module beside this one, with ``add_options(parser)`` and ``run(game, options)``.
 _COMMANDS = {
@@ -35,58 +32,25 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
 
 def _add_game(command: ArgumentParser) -> None:
     from linmodseq._cli.game_files import named_games
-    from linmodseq.games._core.kind import kind_of
+    from linmodseq.games._core.about import about
 
     command.add_argument("game", metavar="GAME", help="a name from below, FILE.py or FILE.py:CLASS")
     help = "the options; put --help after GAME to list them"
     command.add_argument("rest", nargs=REMAINDER, metavar="...", help=help).required = False
-    lines = [f"  {name:11}{kind_of(cls).summary}" for name, cls in named_games().items()]
+    lines = [f"  {name:11}{about(cls).summary}" for name, cls in named_games().items()]
     command.epilog = "\n".join(["games:", *lines])
 
 
 def _run(name: str, command: ArgumentParser, given: Namespace) -> None:
     from linmodseq._cli.game_files import find_game, showing_designers_line
-    from linmodseq._cli.game_settings import make_game, options_of
+    from linmodseq._cli.game_settings import add_settings, make_game
 
     module, found = import_module(f"linmodseq._cli.{name}"), find_game(given.game)
     with showing_designers_line():
         parser = type(command)(prog=f"{command.prog} {given.game}")
         parser.add_argument("--seed", type=int, help="to repeat a run")
-        # --set would otherwise take these abbreviations away from --seed.
-        parser.add_argument("--s", "--se", dest="seed", type=int, help=SUPPRESS)
         module.add_options(parser)
-        _add_settings(parser, found)
+        add_settings(parser, found)
         options = parser.parse_args(given.rest, Namespace(game=given.game))
-        dests = [option.dest for option in options_of(found)]
-        options.flags = {dest: getattr(options, dest) for dest in dests if dest in options}
         is_resumed = getattr(options, "resume", None)  # the file has the settings
-        module.run(found if is_resumed else make_game(found, options.set, options.flags), options)
-
-
-def _add_settings(parser: ArgumentParser, found: Any) -> None:
-    from linmodseq._cli.game_settings import declared_by, options_of
-
-    options = options_of(found)
-    declared = {} if options else declared_by(found)
-    defaults = ", ".join(f"{name}={shortened(str(each.value))}" for name, each in declared.items())
-    group = parser.add_argument_group("the game's settings", defaults or None)
-    group.add_argument(
-        "--set",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="NAME=VALUE",
-        help="such as hand_size=5, pack=mod-5-mult-2 or rules.min_length=4",
-    )
-    if "players" in declared:
-        group.add_argument(
-            "--players",
-            dest="set",
-            action="append",
-            type="players={}".format,
-            metavar="PLAYERS",
-            help="a number, or names with commas between",
-        )
-    for option in options:
-        # Those that are not given stay out of the namespace, so the library's defaults hold.
-        group.add_argument(option.flag, default=SUPPRESS, **option.keywords)
+        module.run(found if is_resumed else make_game(found, options.set), options)

@@ -7,21 +7,21 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
-from linmodseq._cli.game_settings import declared_by, make_game, options_of
+from linmodseq._cli.game_settings import make_game, refuse_settings
 from linmodseq._support.arguments import integer
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.extras import needs_extra
 from linmodseq._support.random import generator
-from linmodseq.games import CardGame
-from linmodseq.games._card_game.stored_values import is_storable
-from linmodseq.games._core.kind import has_kind, kind_of
-from linmodseq.games._core.settings import number_or_names
+from linmodseq.games._core.about import about
+from linmodseq.games._core.seats import read_players
+from linmodseq.games._core.settings import defaults_of, has_own_init
+from linmodseq.games._core.storable import StorableGame, seating_of
 from linmodseq.games._play import terminal
-from linmodseq.games._play.dealt import seating_of
 from linmodseq.games._play.members import first_state
 from linmodseq.games._play.seating import new_session
 from linmodseq.games._storage.autosave import Autosave
-from linmodseq.games._storage.registry import KINDS
+from linmodseq.games._storage.registry import BUILT_IN
+from linmodseq.games._storage.values import is_storable
 from linmodseq.games.sequence_board import Companion
 
 
@@ -47,7 +47,7 @@ def run(game: Any, options: Namespace) -> None:
     rng = generator(options.seed)
     if options.resume:
         autosave = _resumed(game, options)
-        game, state, usual = autosave.state.game, autosave.state, seating_of(autosave.state).people
+        game, state, usual = autosave.state.game, autosave.state, _people_in(autosave.state)
     else:
         autosave, state, usual = Autosave(options.save), first_state(game, rng), 1
     people = _read_people(str(options.people or usual), len(state.scores))
@@ -68,36 +68,38 @@ def run(game: Any, options: Namespace) -> None:
     )
 
 
+def _people_in(state: Any) -> int:
+    """Count a saved game's people. If it has no seating, every named player is a person."""
+    names, seating = state.game.names, seating_of(state)
+    return seating.people if seating else 1 if names == read_players(len(names)) else len(names)
+
+
 def _read_people(text: str, seats: int) -> int:
-    people = seats if text.lower() == "all" else number_or_names(text)
-    if isinstance(people, list) or not 1 <= people <= seats:
+    counts = {str(count): count for count in range(1, seats + 1)} | {"all": seats}
+    if text.strip().lower() not in counts:
         raise LinmodseqError(f"--people must be 1 to {seats}, or all, not {text!r}")
-    return people
+    return counts[text.strip().lower()]
 
 
 def _resumed(found: Any, options: Namespace) -> Autosave:
-    if not has_kind(found):
+    if not issubclass(found if isinstance(found, type) else type(found), StorableGame):
         raise LinmodseqError("only a CardGame or a built-in game can be resumed")
-    name = options.game.lower()
-    if not _is_stored_whole(found):
-        found = make_game(found, options.set, options.flags)
-    elif given := [*sorted(options.flags), *(["set"] if options.set else [])]:
-        flag = given[0].replace("_", "-")
-        raise LinmodseqError(f"a saved game keeps its settings; leave out --{flag}")
-    autosave = Autosave(options.save, options.resume, None if name in KINDS else found)
+    if _is_stored_whole(found):
+        refuse_settings(options.set)
+    else:
+        found = make_game(found, options.set)
+    autosave = Autosave(options.save, options.resume, None if found in BUILT_IN.values() else found)
     if isinstance(autosave.state, Companion):
         raise LinmodseqError(
             f"{options.resume} follows a real board; go on with it by: linmodseq companion --resume"
         )
-    saved = kind_of(autosave.state.game).name
-    if saved != kind_of(found).name:
+    if (saved := about(autosave.state.game).name) != about(found).name:
         raise LinmodseqError(f"{options.resume} is a game of {saved}; play that")
     return autosave
 
 
 def _is_stored_whole(found: Any) -> bool:
     """Tell whether a saved game and this class are enough to make the game again."""
-    if not (isinstance(found, type) and issubclass(found, CardGame)):
-        return bool(options_of(found))
-    defaults = [each.value for each in declared_by(found).values()]
-    return all(value is Parameter.empty or is_storable(value) for value in defaults)
+    if not isinstance(found, type) or has_own_init(found):
+        return False
+    return all(each is Parameter.empty or is_storable(each) for each in defaults_of(found).values())

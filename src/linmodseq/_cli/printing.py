@@ -46,10 +46,6 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
         "if not given, in this format",
     )
     shared("--set", nargs="+", action="extend", metavar="NAME=VALUE", help="the game's settings")
-    # Abbreviations that newer options would make ambiguous.
-    shared("--ba", "--bac", "--back", dest="backs", action="store_true", help=SUPPRESS)
-    shared("--c", "--ca", "--car", dest="card", help=SUPPRESS)
-    shared("--f", "--fo", dest="format", choices=_OPTIONS, help=SUPPRESS)
     pdf = parser.add_argument_group("for pdf").add_argument
     pdf("--paper", help="A4 (the default) or letter")
     pdf("--card", help="poker (the default) or bridge")

@@ -38,8 +38,8 @@ def in_words(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def class_title(value: object) -> str:
-    """Write the name of a value's class as a title: DeepMine is Deep Mine."""
-    name = type(value).__name__
+def class_title(cls: type) -> str:
+    """Write the name of a class as a title: DeepMine is Deep Mine."""
+    name = cls.__name__
     pairs = zip(" " + name, name, strict=False)
     return "".join(f" {now}" if last.islower() and now.isupper() else now for last, now in pairs)

@@ -8,9 +8,8 @@ bar. Whether a call is refused depends on its arguments alone.
 """
 
 from linmodseq._support.publishing import publish as _publish
-from linmodseq.hands._best import best_melds
+from linmodseq.hands._best import Split, best_melds
 from linmodseq.hands._melds import extensions, melds_in, outs, replacements
-from linmodseq.hands._split import Split
 
 __all__ = ["Split", "best_melds", "extensions", "melds_in", "outs", "replacements"]
 

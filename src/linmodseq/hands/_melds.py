@@ -21,7 +21,6 @@ from linmodseq._support.errors import RuleError
 from linmodseq.hands._arguments import HAND_STEPS, read_hand
 
 # Pickles made by version 0.1.0 look for this function here.
-from linmodseq.hands._best import best_melds  # noqa: F401
 
 
 def melds_in(

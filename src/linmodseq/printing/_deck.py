@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -13,25 +13,15 @@ from linmodseq._drawing.layout import Label, check_legible
 from linmodseq._packs.base import spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of
 from linmodseq._packs.pack import Pack
-from linmodseq._rules.rules import Rules
 from linmodseq._support.arguments import flag, wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
-from linmodseq._support.wording import class_title, counted, shortened
+from linmodseq._support.wording import counted, shortened
 
 MAX_CARDS = 10_000
 
 
-class _Kind(Protocol):
-    rule_sheet: str
-
-    def values(self, game: Any) -> Mapping[str, Any]: ...
-
-
 class Game(Protocol):
-    """What printing needs of a game. The games lie in a higher layer, so none is imported."""
-
-    @property
-    def _kind(self) -> _Kind: ...
+    """A `CardGame` or a built-in game. The games are slow to import, so that is done on use."""
 
     @property
     def names(self) -> tuple[str, ...]: ...
@@ -49,18 +39,7 @@ class Deck(NamedTuple):
 
 
 def is_game(value: object) -> bool:
-    return hasattr(value, "_kind") and hasattr(value, "start") and not isinstance(value, type)
-
-
-def sheet_and_settings(game: Any) -> tuple[str, Mapping[str, Any]]:
-    """Return the rule sheet that a game shows in play, and its settings by name."""
-    kind: _Kind = game._kind  # noqa: SLF001
-    return kind.rule_sheet, kind.values(game)
-
-
-def rules_in(game: object) -> Rules | None:
-    rules = getattr(game, "rules", None)
-    return rules if isinstance(rules, Rules) else None
+    return hasattr(value, "_about") and not isinstance(value, type)
 
 
 def deck_of(source: Printable) -> Deck:
@@ -68,7 +47,9 @@ def deck_of(source: Printable) -> Deck:
         return Deck(shortened(str(source)), spaces_of(source), source)
     if not is_game(source):
         raise wrong_type("pack", "a Pack, a CombinedPack or a game, such as Shed()", source)
-    name, rules = class_title(source), rules_in(source)
+    from linmodseq.games._core.about import about, rules_in
+
+    name, rules = about(source).title, rules_in(source)
     pack = getattr(source, "pack", None) or (rules and rules.pack)
     own_deck = getattr(source, "deck", None)
     given: Any = own_deck() if callable(own_deck) else pack or ()

@@ -6,11 +6,9 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Mapping
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from linmodseq._cards.card import Card
 from linmodseq._cards.space import Space
 from linmodseq._packs.base import spaces_of
 from linmodseq._rules import wording
@@ -19,20 +17,17 @@ from linmodseq._rules.wording import Chapter, Example, Paragraph
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.prose import passages
-from linmodseq._support.wording import counted, in_words
+from linmodseq._support.wording import counted
 from linmodseq.printing._deck import (
     MAX_CARDS,
     Deck,
     Game,
     deck_of,
     is_game,
-    rules_in,
-    sheet_and_settings,
 )
 from linmodseq.printing._docstring import aid_lines, sheet_lines
 
 _MOST_CHARACTERS = 100_000
-_FOR_BOTS = ("search_playouts", "search_depth")
 
 
 class PrintedRules(NamedTuple):
@@ -73,14 +68,17 @@ def _check_length(text: str) -> None:
 
 
 def _of_game(game: Game, dials: bool) -> PrintedRules:
-    deck, rules = deck_of(game), rules_in(game)
-    sheet, settings = sheet_and_settings(game)
+    from linmodseq.games._core.about import about, rules_in, worded_settings
+
+    deck, rules, sheet = deck_of(game), rules_in(game), about(game).rule_sheet
+    # The pack and the rules have chapters of their own.
+    settings = [f"Players: {len(game.names)}", *worded_settings(game, but=("pack", "rules"))]
     _check_length(sheet)
     docstring = passages(sheet)
     reminders: list[Paragraph] = [*aid_lines(docstring)]
     sections = [
         Chapter("How to play", sheet_lines(docstring)),
-        Chapter("Settings", [_settings(len(game.names), settings)]),
+        Chapter("Settings", [" ".join(f"{line}." for line in settings)]),
         _about_deck(deck, dials),
     ]
     if rules:
@@ -90,23 +88,6 @@ def _of_game(game: Game, dials: bool) -> PrintedRules:
     return PrintedRules(
         deck.name, [each for each in sections if each.paragraphs], reminders, deck.spaces
     )
-
-
-def _settings(players: int, settings: Mapping[str, Any]) -> str:
-    """Word the settings that people can use; a pack and its rules have sections of their own."""
-    words = [f"Players: {players}."]
-    for name, value in settings.items():
-        if name not in ("players", *_FOR_BOTS) and (text := _in_words(value)):
-            words.append(f"{name.replace('_', ' ').capitalize()}: {text}.")
-    return " ".join(words)
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, tuple | list):
-        return in_words([*filter(None, map(_in_words, value))])
-    return str(value) if isinstance(value, int | float | str | Card) else ""
 
 
 def _about_deck(deck: Deck, dials: bool) -> Chapter:

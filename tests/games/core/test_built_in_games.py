@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -43,6 +44,10 @@ class TestEachGame:
             value = getattr(game, name)
             with pytest.raises(AttributeError, match=name):
                 setattr(game, name, value)
+
+    def test_replace_makes_a_variant(self, game):
+        assert replace(game) == game
+        assert replace(game, players=2).sides == (0, 1)
 
     def test_repr_rebuilds_the_game(self, game):
         assert eval(repr(game), {"Pack": Pack, "Rules": Rules, **vars(games)}) == game
@@ -93,6 +98,12 @@ def test_a_name_is_kept_as_given_and_found_as_typed(name, typed):
 def test_a_name_must_be_visible(name):
     with pytest.raises(LinmodseqError, match="printable"):
         games.Sequencer(["Ada", name])
+
+
+def test_a_built_in_game_is_tuned_as_any_other():
+    space = {"min_length": [3, 4], "hand_size": [5]}
+    tuning = games.tune(GAMES[0], space, goals={"turns": (0, 1)}, bot="greedy", budget=40, seed=1)
+    assert tuning.game == GAMES[0]
 
 
 def test_a_finished_rummy_shows_who_went_out_and_the_scores():

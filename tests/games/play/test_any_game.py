@@ -8,7 +8,8 @@ from card_games import Bids, Shed, Thief, Whist, game_of
 
 from linmodseq import Pack, RuleError, Rules, games
 from linmodseq.games._core.seats import Seating
-from linmodseq.games._play.dealt import DealtSession, seating_of
+from linmodseq.games._core.storable import seating_of
+from linmodseq.games._play.dealt import DealtSession
 from linmodseq.games._play.session import Event
 from linmodseq.games._storage.autosave import Autosave
 

@@ -7,10 +7,10 @@ import pytest
 
 from linmodseq import Pack, Rules, games
 from linmodseq.games._core.seats import Seating
-from linmodseq.games._play.companion import CompanionSession
 from linmodseq.games._play.dealt import DealtSession
 from linmodseq.games._play.session import Event
 from linmodseq.games._storage.autosave import Autosave
+from linmodseq.games.sequence_board._companion_session import CompanionSession
 
 PACK = Pack(7, 2)
 HAND = "Ks 2h 7c 7c 9d Qd Jc"

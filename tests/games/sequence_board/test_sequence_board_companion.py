@@ -1,10 +1,9 @@
 import io
-import json
 import pickle
 from itertools import pairwise
 
 import pytest
-from helpers import DATA
+from helpers import DATA, saved_play
 
 from linmodseq import LinmodseqError, RuleError, games
 from linmodseq._cli import main
@@ -176,7 +175,7 @@ def test_a_companion_saved_after_any_entry_loads_whole(tmp_path):
     table = games.load(stored)
     assert (table.view.hand_sizes, table.view.chips) == ((7, 6), {"b4": 1, "e6": 0})
     games.save(table, again)
-    assert json.loads(again.read_bytes()) == json.loads(stored.read_bytes())
+    assert saved_play(again) == saved_play(stored)
     while table.history:
         games.save(table := table.undo(), again)
         assert games.load(again) == table

@@ -1,11 +1,10 @@
-import json
 import pickle
 import random
 import re
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, saved_play
 
 from linmodseq import LinmodseqError, RuleError, games
 from linmodseq._cli import main
@@ -121,7 +120,8 @@ def test_a_version_2_file_with_a_layout_opens_whole(tmp_path):
     stored = DATA / "sequence-layout-v2.json"
     games.save(state := games.load(stored), tmp_path / "again.json")
     assert (state.game, len(state.history)) == (TURNED, 6)
-    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(stored.read_bytes())
+    assert games.load(tmp_path / "again.json") == state
+    assert saved_play(tmp_path / "again.json") == saved_play(stored)
 
 
 def test_the_commands_read_a_layout(tmp_path, monkeypatch, capsys):

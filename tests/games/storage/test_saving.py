@@ -9,7 +9,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, saved_play
 
 from linmodseq import LinmodseqError, Pack, Rules, games
 from linmodseq._cli import main
@@ -63,7 +63,8 @@ def test_a_version_1_file_opens_whole(tmp_path):
     assert stored["reshuffles"]
     assert state.is_over
     games.save(state, tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == stored
+    assert saved_play(tmp_path / "again.json") == saved_play(VERSION_1)
+    assert games.load(tmp_path / "again.json") == state
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -200,8 +201,9 @@ def test_a_version_1_file_loads_as_any_subclass_of_its_game():
 
 def test_a_version_2_file_of_a_subclass_opens_whole(tmp_path):
     stored = VERSION_1.with_name("subclass-v2.json")
-    games.save(games.load(stored, game=HouseRummy), tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(stored.read_bytes())
+    games.save(state := games.load(stored, game=HouseRummy), tmp_path / "again.json")
+    assert games.load(tmp_path / "again.json", game=HouseRummy) == state
+    assert saved_play(tmp_path / "again.json") == saved_play(stored)
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -18,8 +18,9 @@ from linmodseq._support.typed_text import name_key, plain, without_leftovers
 from linmodseq._support.wording import quoted, shortened
 from linmodseq.games._card_game.blame import blaming_designer
 from linmodseq.games._card_game.events import Answered
-from linmodseq.games._card_game.moves import Free, Move, Question, as_text, free_option
+from linmodseq.games._card_game.moves import Free, Move, Question, free_option
 from linmodseq.games._card_game.outline import Outline
+from linmodseq.games._core.about import as_text
 
 _MOST_NAMED = 8
 _LONGEST_TEXT = 100_000

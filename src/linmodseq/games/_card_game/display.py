@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from linmodseq._cards.card import Card
 from linmodseq._cards.explain import either
-from linmodseq._support.wording import function_name, in_words
+from linmodseq._support.wording import in_words
 from linmodseq.games._card_game.events import STOCK, UNKNOWN
 from linmodseq.games._card_game.knowledge import Sight
-from linmodseq.games._card_game.moves import as_text
 from linmodseq.games._card_game.outline import Outline
+from linmodseq.games._core.about import as_text, for_players, title_of
 from linmodseq.games._core.description import (
     CardCounts,
     Description,
@@ -25,7 +25,6 @@ from linmodseq.games._core.description import (
 )
 
 _LONGEST_SPREAD = 8
-_LEAST_WITHOUT_DECIMALS = 100_000
 
 
 def as_cards(outline: Outline, numbers: Iterable[int]) -> tuple[Card | None, ...]:
@@ -64,35 +63,6 @@ def _piles(outline: Outline, sight: Sight, seat: int | None) -> Iterator[ShownPi
     for key, numbers in sight.shown:
         where = f"{outline.names[key]}'s hand" if isinstance(key, int) else key.replace("_", " ")
         yield ShownPile(f"Seen earlier in {where}", shown_cards(as_cards(outline, numbers)))
-
-
-def title_of(name: str) -> str:
-    return (name[:1].upper() + name[1:]).replace("_", " ")
-
-
-def for_players(value: object) -> str:
-    """Write a score, a note or a setting for someone who knows no Python."""
-    return as_text(_worded(value)) or "none"
-
-
-def _worded(value: object) -> object:
-    """Replace each value that prints as Python, and keep the nesting that `as_text` punctuates."""
-    match value:
-        case None:
-            return "none"
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return format(value, "zg" if abs(value) < _LEAST_WITHOUT_DECIMALS else ".0f")
-        case range(step=1) if value:
-            return f"{value[0]} to {value[-1]}"
-        case set() | frozenset():
-            return tuple(sorted(map(for_players, value)))
-        case dict():
-            return _worded(tuple(value.items()))
-        case tuple() | list() | range():
-            return tuple(map(_worded, value))
-    return function_name(value) if callable(value) else value
 
 
 def _turn(names: Sequence[str], sight: Sight) -> Turn:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import FrozenInstanceError
 from typing import Any, NoReturn, Self
@@ -16,14 +16,15 @@ from linmodseq.games._card_game.checking import check_card_game
 from linmodseq.games._card_game.layout import Deal
 from linmodseq.games._card_game.moves import Move
 from linmodseq.games._card_game.outline import OUTLINE, outline_of, pack_of
-from linmodseq.games._card_game.saving import KindOfSubclass
 from linmodseq.games._card_game.state import CardGameState, CardGameView, dealt, read_order
 from linmodseq.games._card_game.table import Table, side_totals
+from linmodseq.games._core.about import About
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import read_players
+from linmodseq.games._core.storable import Document, StorableGame
 
 
-class CardGame(ABC):
+class CardGame(StorableGame):
     """A game of your own: write `setup` and `turn`, and it has states, views, bots and saving.
 
     Make it a frozen dataclass, whose fields are its settings and whose docstring is its rule
@@ -49,9 +50,13 @@ class CardGame(ABC):
     (1,)
     """
 
-    _kind = KindOfSubclass()
+    _about = About(
+        "CardGame",
+        "Type a move as moves lists it. You can leave its verb out if only one would fit.",
+        adds_scores=True,
+    )
 
-    def setup(self, table: Table) -> None:  # noqa: B027
+    def setup(self, table: Table) -> None:
         """Deal, and lay the table out. The whole deck begins in ``table.stock``, shuffled."""
 
     @abstractmethod
@@ -122,6 +127,12 @@ class CardGame(ABC):
         deck = shuffled(outline_of(self).deck, rng) if order is None else read_order(self, order)
         is_repeated = seed is None and order is not None
         return dealt(self, Deal(deck, "" if is_repeated else rng.bytes(16).hex()))
+
+    def _first_state(self, record: Document) -> CardGameState[Self]:
+        by_text = {str(card): card for card in outline_of(self).cards}
+        order = read_order(self, [by_text.get(text, text) for text in record["order"]])
+        chance = record.get("chance")
+        return dealt(self, Deal(order, None if chance is None else str(chance)))
 
     def _check_more(self, seeds: list[int]) -> str | None:
         return check_card_game(self, seeds)

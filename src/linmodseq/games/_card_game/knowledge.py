@@ -23,6 +23,9 @@ from linmodseq.games._card_game.events import (
 )
 from linmodseq.games._card_game.picture import Picture
 
+# Each move's text, and its place among the legal ones.
+_Written = tuple[list[str], list[int | None]]
+
 
 class Memory:
     """The events that one seat was shown, and its picture of the table after them."""
@@ -61,16 +64,15 @@ class Past:
 
     Attributes:
         memories: by a seat's bit. The first link has them all.
-        written: kept by `saving`, so that a save need not write every move out again.
     """
 
-    __slots__ = ("earlier", "events", "memories", "written")
+    __slots__ = ("_written", "earlier", "events", "memories")
 
     def __init__(
         self, earlier: Past | None, events: Sequence[Event], memories: dict[int, Memory]
     ) -> None:
         self.earlier, self.events, self.memories = earlier, events, memories
-        self.written: Any = None
+        self._written: _Written | None = None
 
     def memory(self, bit: int) -> Memory:
         link, waiting = self, []
@@ -97,6 +99,18 @@ class Past:
     def answers(self) -> list[Answered]:
         return [answer for link in self.backwards() for answer in link.answer()][::-1]
 
+    def written_with(self, later: Sequence[Answered]) -> _Written:
+        """Write the moves for a file. Only those since the last save are worked out."""
+        written: _Written = [], []
+        answers: list[Answered] = []
+        for link in self.backwards():
+            if link._written:  # noqa: SLF001
+                written, link._written = link._written, None  # noqa: SLF001
+                break
+            answers += link.answer()
+        self._written = _with(written, answers[::-1])
+        return _with(self._written, later)
+
     def has_shown(self, bit: int, cards: Cards, latest: Sequence[Event]) -> bool:
         """Tell whether a seat has been shown all these cards since they were last shuffled."""
         unseen = Counter(cards)
@@ -115,6 +129,11 @@ class Past:
     def __reduce__(self) -> tuple[object, ...]:
         *later, first = self.backwards()
         return _past_of, (first.memories, [link.events for link in reversed(later)])
+
+
+def _with(written: _Written, answers: Sequence[Answered]) -> _Written:
+    moves, places = written
+    return moves + [str(each.move) for each in answers], places + [each.place for each in answers]
 
 
 def _past_of(memories: dict[int, Memory], steps: Sequence[Sequence[Event]]) -> Past:

@@ -29,7 +29,7 @@ from linmodseq.games._card_game.knowledge import Memory, Past
 from linmodseq.games._card_game.outline import Outline
 from linmodseq.games._card_game.picture import Picture
 from linmodseq.games._card_game.tallies import Notes, checked_scores
-from linmodseq.games._core.dealing import reshuffled, secret_of
+from linmodseq.games._core.dealing import reshuffled, secret_of, shuffled_by_card
 
 MOST_STEPS = 1_000_000
 _STEPS_IN_A_SHUFFLE = 100
@@ -91,9 +91,9 @@ class Snapshot(NamedTuple):
     known: tuple[int, ...] = ()
 
 
-def with_shuffle(shuffles: tuple[int, int], result: Cards) -> tuple[int, int]:
+def with_shuffle(shuffles: tuple[int, int], cards: Iterable[str]) -> tuple[int, int]:
     count, digest = shuffles
-    return count + 1, crc32(str(result).encode(), digest)
+    return count + 1, crc32(" ".join(cards).encode(), digest)
 
 
 def before_setup(outline: Outline, deal: Deal) -> Snapshot:
@@ -326,7 +326,7 @@ class Layout:
         result = self.next_shuffle(stack)
         for token, number in zip(stack.tokens, result, strict=True):
             self.numbers[token], self.card_of[token] = number, self.outline.cards[number]
-        self.shuffles = with_shuffle(self.shuffles, result)
+        self.shuffles = with_shuffle(self.shuffles, map(self.outline.texts.__getitem__, result))
         if self.past is not None and result:
             seats = stack.seen_by | (self.outline.everyone & ~self.blind)
             self.notice(stack, seats)
@@ -337,8 +337,10 @@ class Layout:
             result, self.fixed = self.fixed[0], self.fixed[1:]
             return result
         order, chance = self.start.deal
-        secret = secret_of((self.shuffles[0], *order, *([chance] if chance else [])))
-        return reshuffled(self._numbers(stack.tokens), secret)
+        numbers = self._numbers(stack.tokens)
+        if chance is None:
+            return reshuffled(numbers, secret_of((self.shuffles[0], *order)))
+        return shuffled_by_card(numbers, secret_of((self.shuffles[0], chance, *order)))
 
     def gather(self) -> None:
         if self.past is not None:

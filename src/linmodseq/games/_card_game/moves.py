@@ -21,6 +21,7 @@ from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.outline import Outline
 from linmodseq.games._card_game.pile import Pile, stack_of
+from linmodseq.games._core.about import as_text
 
 if TYPE_CHECKING:  # with a default, which Python 3.11 lacks, a user may write plain Move or Free
     import typing_extensions
@@ -215,10 +216,3 @@ def cards_in(option: object) -> list[Card]:
     if isinstance(option, tuple):
         return [card for part in option for card in cards_in(part)]
     return list(option) if isinstance(option, _GROUPS) else []
-
-
-def as_text(option: object) -> str:
-    if not isinstance(option, tuple):
-        return str(option)
-    has_groups = any(isinstance(part, (*_GROUPS, tuple)) for part in option)
-    return (", " if has_groups else " ").join(map(as_text, option))

@@ -18,6 +18,7 @@ from linmodseq._rules.rules import MeldLike, Rules
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.wording import counted, quoted
+from linmodseq.games._core.about import rules_in
 from linmodseq.games._core.seats import read_players
 
 OUTLINE = "_outline"
@@ -38,6 +39,7 @@ class Outline:
     rules: Rules | None
     spaces: tuple[Space, ...]
     cards: tuple[Card, ...]
+    texts: tuple[str, ...]
     numbers: dict[Card, int]
     deck: tuple[int, ...]
     copies: tuple[int, ...]
@@ -47,16 +49,17 @@ class Outline:
     @classmethod
     def of(cls, game: Any) -> Outline:
         _check_decorated(type(game))
-        names, rules = read_players(getattr(game, "players", 2)), getattr(game, "rules", None)
+        names = read_players(getattr(game, "players", 2))
         deck = _read_deck(game.deck(), pack_of(game))
         cards = tuple(sorted(set(deck), key=sort_key))
         numbers = {card: number for number, card in enumerate(cards)}
         return cls(
             names=names,
             sides=_read_sides(game.sides, len(names)),
-            rules=rules if isinstance(rules, Rules) else None,
+            rules=rules_in(game),
             spaces=tuple(dict.fromkeys(map(space_of, cards))),
             cards=cards,
+            texts=tuple(map(str, cards)),
             numbers=numbers,
             deck=tuple(numbers[card] for card in deck),
             copies=tuple(map(Counter(deck).__getitem__, cards)),

@@ -31,6 +31,7 @@ from linmodseq.games._core.dealing import check_whole_deck
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description
 from linmodseq.games._core.seats import Seating, read_seat
+from linmodseq.games._core.storable import Document, StorableState
 
 G = TypeVar("G", bound=Program)
 
@@ -50,7 +51,7 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
-class CardGameState(Described, Generic[G]):
+class CardGameState(Described, StorableState, Generic[G]):
     """A `State` of a `CardGame`. It prints as the public table.
 
     >>> state = games.examples.Eights(players=["Ada", "Bo"]).start(seed=1)
@@ -119,7 +120,7 @@ class CardGameState(Described, Generic[G]):
         deal, answers = deal_of(self), past_of(self).answers()
         if not answers:
             raise RuleError("no move has been made, so there is none to undo")
-        return seated(dealt(self.game, deal, answers[:-1]), self._progress.seating)
+        return dealt(self.game, deal, answers[:-1])._seated(self._seating)  # noqa: SLF001
 
     def view(self, player: SupportsIndex | str | None, /) -> CardGameView[G]:
         """Return what a player knows, by seat or name; None gives the public table."""
@@ -162,6 +163,31 @@ class CardGameState(Described, Generic[G]):
             again = resumed(self.game, moment.start, moment.before, moment.answers, history)
             object.__setattr__(self, "_progress", progress_of(again))
         return self._progress
+
+    def _record(self) -> Document:
+        deal, moment = deal_of(self), self._progress.moment
+        assert moment.before is not None
+        moves, places = moment.before.written_with(moment.answers)
+        return {
+            "order": [outline_of(self.game).texts[number] for number in deal.order],
+            "chance": deal.chance,
+            "shuffles": moment.now.shuffles,
+            "moves": moves,
+            "places": places,
+        }
+
+    def _replay(self, move: str, place: object = None) -> CardGameState[G]:
+        moves = self.moves()  # the place tells a move from others that print alike
+        if isinstance(place, int) and 0 <= place < len(moves) and str(moves[place]) == move:
+            return self.play(moves[place])
+        return self.play(move)
+
+    @property
+    def _seating(self) -> Seating | None:
+        return self._progress.seating
+
+    def _seated(self, seating: Seating | None) -> CardGameState[G]:
+        return CardGameState(self.game, replace(self._progress, seating=seating))
 
     def _winning_moves(self) -> Iterator[Move]:
         return winning_moves(self.game, self._progress.moment)
@@ -326,10 +352,6 @@ def resumed(
     moment = Runner(game, layout, answers).run() if start.winners is None else ended(start, before)
     assert moment is not None
     return CardGameState(game, Progress(moment, history, seating))
-
-
-def seated(state: CardGameState[G], seating: Seating | None) -> CardGameState[G]:
-    return CardGameState(state.game, replace(progress_of(state), seating=seating))
 
 
 def progress_of(state: CardGameState[Any], with_past: bool = False) -> Progress:

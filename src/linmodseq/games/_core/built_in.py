@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeVar, cast
 
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, shuffled
+from linmodseq._support.wording import function_name
 from linmodseq.games._core.dealing import check_no_seed, check_whole_deck
-from linmodseq.games._core.kind import GameKind, seating_from_json, seating_to_json
 from linmodseq.games._core.protocols import M
-from linmodseq.games._core.seats import PlayersLike, Seating, read_players
-from linmodseq.games._core.settings import Document, PlayersSetting, Setting
+from linmodseq.games._core.seats import Seating, players_argument, read_players
+from linmodseq.games._core.settings import arguments_of, notable_arguments, setting, settings_of
+from linmodseq.games._core.storable import Document, StorableGame, StorableState
 
 C = TypeVar("C", bound=Hashable)
-S = TypeVar("S")
-B = TypeVar("B", bound="BuiltInState[Any]")
+S = TypeVar("S", bound=StorableState)
 
 
 @dataclass(slots=True, unsafe_hash=True)  # immutable in use; frozen=True would slow each move
@@ -42,21 +42,31 @@ def logged(log: Log[M] | None, move: M, reshuffle: tuple[object, ...] = ()) -> L
     return Log(log.order, (*log.moves, move), reshuffles, log.seating)
 
 
-class BuiltInGame(ABC, Generic[C, S]):
-    """A game that can be saved, with cards of type ``C`` and states of type ``S``.
+def players_setting() -> Any:
+    return setting(2, read=read_players, argument=lambda game: list(game.players))
 
-    A subclass declares a `BuiltInKind`, and a `Setting` for each argument of its constructor,
-    which stores the validated arguments in ``_values``. Games with equal settings are equal.
+
+class BuiltInGame(StorableGame, Generic[C, S]):
+    """A game with its own engine, for cards of type ``C`` and states of type ``S``.
+
+    A subclass is a frozen dataclass with ``eq=False`` and ``repr=False``, a `setting` for each
+    field, and an `About`. Games with equal settings are equal.
     """
 
-    __slots__ = ("_values",)
+    if TYPE_CHECKING:  # each game declares these, as fields in its own order
 
-    _kind: ClassVar[BuiltInKind]
+        @property
+        def players(self) -> tuple[str, ...]: ...
+        @property
+        def teams(self) -> tuple[str, ...]: ...
 
-    players = PlayersSetting("The players' names, by seat.")
+    def __post_init__(self) -> None:
+        for name, each in settings_of(self).items():
+            if each.read:
+                self._keep(name, each.read(getattr(self, name)))
 
-    def __init__(self, players: PlayersLike) -> None:
-        self._values: dict[str, Any] = {"players": read_players(players)}
+    def _keep(self, name: str, value: object) -> None:
+        vars(self)[name] = value
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -64,19 +74,9 @@ class BuiltInGame(ABC, Generic[C, S]):
         return self.players
 
     @property
-    def teams(self) -> tuple[str, ...]:
-        """The teams' names, if there are teams."""
-        return ()
-
-    @property
     def sides(self) -> tuple[int, ...]:
         """Each seat's team, as an index into `teams`; with no teams, the seat itself."""
         return tuple(range(len(self.players)))
-
-    @property
-    @abstractmethod
-    def hand_size(self) -> int:
-        """The number of cards dealt to each player."""
 
     @abstractmethod
     def _deck(self) -> Sequence[C]:
@@ -107,19 +107,32 @@ class BuiltInGame(ABC, Generic[C, S]):
         check_whole_deck(cards, deck)
         return self._deal(cards)
 
+    def _first_state(self, record: Document) -> S:
+        return BuiltInGame.start(self, order=record["order"])
+
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, BuiltInGame):
-            return NotImplemented
-        return type(self) is type(other) and self._values == other._values
+        return type(self) is type(other) and arguments_of(self) == arguments_of(other)
 
     def __hash__(self) -> int:
-        return hash((self._kind.name, self.players))
+        return hash(self.players)
 
     def __repr__(self) -> str:
-        return self._kind.to_source(self)
+        arguments = notable_arguments(self) | {"players": players_argument(self.players)}
+        keywords = {each.name for each in fields(cast("Any", self)) if each.kw_only}
+        texts = [
+            (f"{name}=" if name in keywords else "")
+            + (function_name(value) if callable(value) else repr(value))
+            for name, value in arguments.items()
+        ]
+        return f"{type(self).__name__}({', '.join(texts)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what is cached."""
+        cached = [n for n in vars(self) if isinstance(getattr(type(self), n, 0), cached_property)]
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
 
-class BuiltInState(ABC, Generic[M]):
+class BuiltInState(StorableState, Generic[M]):
     """A state with a log of its deal and its moves."""
 
     __slots__ = ()
@@ -131,9 +144,30 @@ class BuiltInState(ABC, Generic[M]):
     def play(self, move: M | str, /) -> Self:
         """Return the state after a move, or its text."""
 
-    def _replay(self, move: M | str) -> Self:
-        """Play a recorded move, which the rules of an older version may have allowed."""
+    def _replay(self, move: M | str, place: object = None) -> Self:
         return self.play(move)
+
+    def _record(self) -> Document:
+        log = self._whole_log
+        return {
+            "order": [str(card) for card in log.order],
+            "reshuffles": [[str(card) for card in stock] for stock in log.reshuffles],
+            "moves": [str(move) for move in log.moves],
+        }
+
+    @property
+    def _whole_log(self) -> Log[M]:
+        if self._log is None:
+            raise LinmodseqError("this state was made up by sample(), so it has no history")
+        return self._log
+
+    @property
+    def _seating(self) -> Seating | None:
+        return self._whole_log.seating
+
+    def _seated(self, seating: Seating | None) -> Self:
+        log = replace(self._whole_log, seating=seating)
+        return replace(self, _log=log)  # type: ignore[type-var]  # every state is a dataclass
 
     @abstractmethod
     def view(self, player: SupportsIndex | str | None, /) -> Any:
@@ -146,7 +180,7 @@ class BuiltInState(ABC, Generic[M]):
         >>> print(*games.Rummy(Rules(Pack(7, 2))).start().play("draw").history)
         draw
         """
-        return log_of(self).moves
+        return self._whole_log.moves
 
     def undo(self) -> Self:
         """Return the state before the last move.
@@ -155,13 +189,13 @@ class BuiltInState(ABC, Generic[M]):
         >>> state.play("draw").undo() == state
         True
         """
-        log = log_of(self)
+        log = self._whole_log
         if not log.moves:
             raise RuleError("no move has been made, so there is none to undo")
         state: Self = self.game._deal(log.order)  # noqa: SLF001
         for move in log.moves[:-1]:
-            state = _replayed(state, move)
-        return seated(state, log.seating)
+            state = state._replay(move)
+        return state._seated(log.seating)  # noqa: SLF001
 
     def __repr__(self) -> str:
         return repr(self.view(None))
@@ -169,65 +203,3 @@ class BuiltInState(ABC, Generic[M]):
     def _repr_html_(self) -> str:
         html: str = self.view(None)._repr_html_()
         return html
-
-
-def log_of(state: BuiltInState[M]) -> Log[M]:
-    log = state._log  # noqa: SLF001
-    if log is None:
-        raise LinmodseqError("this state was made up by sample(), so it has no history")
-    return log
-
-
-def seated(state: B, seating: Seating | None) -> B:
-    """Note who plays at the terminal, to be saved with this state and those after it."""
-    log = replace(log_of(state), seating=seating)
-    return replace(state, _log=log)  # type: ignore[type-var]  # every state is a dataclass
-
-
-def _replayed(state: B, move: object) -> B:
-    return state._replay(move)  # noqa: SLF001
-
-
-class BuiltInKind(GameKind):
-    """A `BuiltInGame`: its settings are class attributes, and its states are saved as their log."""
-
-    @cached_property
-    def settings(self) -> Sequence[Setting[Any]]:
-        return [getattr(self.game_class, name) for name in self._signature.parameters]
-
-    def values(self, game: BuiltInGame[Any, Any]) -> Mapping[str, Any]:
-        return {setting.name: setting.stored(game) for setting in self.settings}
-
-    def is_state(self, state: object) -> bool:
-        return isinstance(state, BuiltInState)
-
-    def record(self, state: Any) -> Document:
-        log = log_of(state)
-        return {
-            "order": [str(card) for card in log.order],
-            "reshuffles": _reshuffles_as_text(log),
-            "moves": [str(move) for move in log.moves],
-            **seating_to_json(log.seating),
-        }
-
-    def first_state(self, game: Any, record: Document) -> Any:
-        # Not game.start: if a subclass's start() plays moves, they are in the record already.
-        state = BuiltInGame.start(game, order=record["order"])
-        return seated(state, seating_from_json(record))
-
-    def seating(self, state: Any) -> Seating | None:
-        return log_of(state).seating
-
-    def seated(self, state: Any, seating: Seating | None) -> Any:
-        return seated(state, seating)
-
-    def replay(self, state: Any, move: str, place: object = None) -> Any:
-        return _replayed(state, move)
-
-    def check_replay(self, state: Any, record: Document) -> None:
-        if _reshuffles_as_text(log_of(state)) != record.get("reshuffles"):
-            raise LinmodseqError("its reshuffles are not those that its moves make")
-
-
-def _reshuffles_as_text(log: Log[Any]) -> list[list[str]]:
-    return [[str(card) for card in stock] for stock in log.reshuffles]

@@ -43,6 +43,16 @@ def reshuffled(cards: Iterable[C], secret: bytes) -> tuple[C, ...]:
     return tuple(pile[index] for index in order)
 
 
+def shuffled_by_card(cards: Iterable[int], secret: bytes) -> tuple[int, ...]:
+    """As `reshuffled`, but a card's turn does not depend on the others or on their order.
+
+    So games with one deal and different moves still have much the same luck, as a review needs.
+    """
+    copies = [(card, copy) for card, count in Counter(cards).items() for copy in range(count)]
+    copies.sort(key=lambda each: sha256(secret + b"%d %d" % each).digest())
+    return tuple([card for card, _ in copies])
+
+
 def secret_of(order: Iterable[object]) -> bytes:
     """Derive the secret for `reshuffled` from a deck's order, which no player knows."""
     return sha256(" ".join(map(str, order)).encode()).digest()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
@@ -22,15 +22,20 @@ class Seating(NamedTuple):
     bot: str
 
 
-def made_distinct(names: Iterable[str]) -> list[str]:
-    """Add a number to each name that matches an earlier one, as 0.1.0 allowed in a saved game."""
-    distinct: dict[str, str] = {}
-    for number, name in enumerate(names, 1):
-        numbered = name
-        while name_key(numbered) in distinct:
-            numbered += f" ({number})"
-        distinct[name_key(numbered)] = numbered
-    return list(distinct.values())
+class TeamNames(tuple[str, ...]):
+    """The teams' names. They keep the argument that made them, which ``replace`` passes on."""
+
+    given: Any
+
+    @classmethod
+    def of(cls, names: Iterable[str], given: object) -> TeamNames:
+        teams = cls(names)
+        teams.given = given
+        return teams
+
+
+def as_given(teams: Any) -> Any:
+    return teams.given if isinstance(teams, TeamNames) else teams
 
 
 def read_players(players: PlayersLike) -> tuple[str, ...]:

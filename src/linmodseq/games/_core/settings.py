@@ -1,181 +1,130 @@
-"""A game's settings. Each is declared once, and says how it is printed, saved and typed."""
+"""A game's settings, which are the fields of a frozen dataclass.
+
+Its ``repr``, rule sheet, saved files, command-line options and variants all follow from them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Generic, Never, Self, TypeAlias, TypeVar, overload
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import MISSING, field, fields, is_dataclass, replace
+from inspect import Parameter, signature
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from linmodseq._packs.combined import parse_pack
 from linmodseq._rules.rules import Rules, keywords_of
-from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.wording import function_name
-from linmodseq.games._core.seats import players_argument
 
-T = TypeVar("T")
+Given = TypeVar("Given")
+Kept = TypeVar("Kept")
 
-Document: TypeAlias = dict[str, Any]  # a JSON object
-Functions: TypeAlias = Mapping[str, Any]  # a user's functions, by the keyword that `load` takes
-
-_NO_VALUE = object()
+_KEY = "linmodseq"
 
 
-class Option:
-    """A command-line option. The keywords are those of argparse's ``add_argument``."""
+class Converted(Generic[Given, Kept]):
+    """The annotation of a setting whose attribute has a narrower type than its argument."""
 
-    def __init__(self, flag: str, help: str, **keywords: Any) -> None:
-        self.flag = flag
-        self.dest: str = keywords.get("dest", flag.removeprefix("--").replace("-", "_"))
-        self.keywords = {"help": help, **keywords}
+    if TYPE_CHECKING:
+
+        def __get__(self, game: object, owner: type | None = None, /) -> Kept: ...
+        def __set__(self, game: object, value: Given, /) -> None: ...
 
 
-class Setting(property, Generic[T]):
-    """One argument of a game's constructor, and the read-only attribute of the same name.
+class Setting(NamedTuple):
+    """What a field may say of itself. A designer's fields need none of it.
 
-    The constructor validates the argument and stores it in the game's dict ``_values``. This
-    class handles values that JSON can hold; subclasses convert the others.
-
-    Args:
-        doc: the attribute's docstring.
-        options: the command-line options that set it.
-        attribute: makes the attribute from the stored value, if the two differ.
-        omit: a value that ``repr`` leaves out.
+    Attributes:
+        help: gives the setting a flag of its own on the command line.
+        read: validates the argument, and returns the attribute.
+        parse: turns the command line's text into the argument, if its type does not say how.
+        argument: from a game to the argument in plain values, if the attribute is something else.
+        worded: from that argument to the rule sheet's lines, each a label and a value.
+        usual: the command line's default, where Python has none.
+        is_minor: whether the ``repr`` and the rule sheet leave it out when it has its default.
     """
 
-    def __init__(
-        self,
-        doc: str,
-        *options: Option,
-        attribute: Callable[[Any], T] | None = None,
-        omit: object = _NO_VALUE,
-    ) -> None:
-        self._doc, self._attribute, self.options, self.omit = doc, attribute, options, omit
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        def stored(game: Any) -> Any:
-            return game._values[name]  # noqa: SLF001
-
-        attribute = self._attribute
-        super().__init__((lambda game: attribute(stored(game))) if attribute else stored)
-        super().__set_name__(owner, name)  # type: ignore[misc]  # missing from the stubs
-        self.__doc__, self.name, self.stored = self._doc, name, stored
-
-    if TYPE_CHECKING:  # at run time these are property's own methods, which are faster
-
-        @overload
-        def __get__(self, game: None, owner: type, /) -> Self: ...
-        @overload
-        def __get__(self, game: object, owner: type | None = None, /) -> T: ...
-        def __get__(self, game: object, owner: type | None = None, /) -> Self | T: ...
-
-        def __set__(self, game: object, value: Never, /) -> None: ...  # read-only
-
-    def to_source(self, value: Any) -> str:
-        """Write the argument as the game's ``repr`` shows it."""
-        return repr(value)
-
-    def to_json(self, value: Any) -> Document:
-        """Return the entries that this setting adds to a saved game's settings."""
-        return {self.name: value}
-
-    def functions(self, value: Any) -> Functions:
-        """Return the user's functions in the value. A file stores only their names."""
-        return {}
-
-    def from_json(self, saved: Document, functions: Functions) -> object:
-        """Return the constructor's argument, given all of a saved game's settings."""
-        return saved[self.name]
-
-    def from_options(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the constructor's keyword argument, or ``{}`` to leave it at its default."""
-        return {self.name: given[self.name]} if self.name in given else {}
+    help: str = ""
+    read: Callable[[Any], object] | None = None
+    parse: Callable[[str], object] | None = None
+    argument: Callable[[Any], object] | None = None
+    worded: Callable[[Any], Iterable[tuple[str, object]]] | None = None
+    usual: object = Parameter.empty
+    is_minor: bool = False
 
 
-class FunctionSetting(Setting[T]):
-    """A user's function, or None."""
-
-    def __init__(self, doc: str) -> None:
-        super().__init__(doc, omit=None)
-
-    def to_source(self, value: object) -> str:
-        return function_name(value)
-
-    def to_json(self, value: object) -> Document:
-        return {}
-
-    def functions(self, value: object) -> Functions:
-        return {self.name: value} if value else {}
-
-    def from_json(self, saved: Document, functions: Functions) -> object:
-        return functions.get(self.name)
+def setting(default: object = MISSING, help: str = "", **more: Any) -> Any:
+    """Declare a field, with the other attributes of `Setting` as keywords."""
+    return field(default=default, metadata={_KEY: Setting(help, **more)})
 
 
-def number_or_names(text: str) -> int | list[str]:
-    try:
-        return int(text)
-    except ValueError:
-        return text.split(",")
+def settings_of(game: object) -> dict[str, Setting]:
+    """Return the settings of a game, or of its class."""
+    declared = fields(game) if is_dataclass(game) else ()
+    return {each.name: each.metadata.get(_KEY, Setting()) for each in declared if each.init}
 
 
-class PlayersSetting(Setting[tuple[str, ...]]):
-    """The players' names, which may be given as a number of players."""
-
-    def __init__(self, doc: str) -> None:
-        help = "a number (2), or names with commas between"
-        super().__init__(doc, Option("--players", help, type=number_or_names))
-
-    def to_source(self, value: tuple[str, ...]) -> str:
-        return repr(players_argument(value))
-
-    def to_json(self, value: tuple[str, ...]) -> Document:
-        return {self.name: list(value)}
+def arguments_of(game: object) -> dict[str, Any]:
+    """Return the keywords that would make a game again."""
+    return {
+        name: each.argument(game) if each.argument else getattr(game, name)
+        for name, each in settings_of(game).items()
+    }
 
 
-def period(text: str) -> int | str:
-    """Parse ``--min-period``. argparse puts this function's name in its error message."""
-    return text if text == "full" else int(text)
+def notable_arguments(game: Any) -> dict[str, Any]:
+    """As `arguments_of`, without the minor settings that have their defaults."""
+    arguments = arguments_of(game)
+    for name, each in settings_of(game).items():
+        default = game.__dataclass_fields__[name].default
+        is_usual = each.is_minor and each.read and getattr(game, name) == each.read(default)
+        if is_usual or (each.is_minor and arguments[name] == default):
+            del arguments[name]
+    return arguments
 
 
-_DEFAULT_PACK = "mod-7-mult-2"
-_RULE_OPTIONS = (
-    Option("--ambiguity", "A1, A2 (the default), A3, B1, B2 or B", metavar="POLICY"),
-    Option("--min-length", "the fewest cards in a meld (3)", type=int, metavar="N"),
-    Option("--max-length", "the most cards in a meld", type=int, metavar="N"),
-    Option("--min-period", "the shortest period of a meld, or full", type=period, metavar="N"),
-    Option("--max-wilds", "the most wild cards in a meld", type=int, metavar="N"),
-    Option(
-        "--no-adjacent-wilds", "keep wild cards apart", dest="adjacent_wilds", action="store_false"
-    ),
-    Option("--no-repeats", "a meld's cards must all differ", dest="repeats", action="store_false"),
-)
-RULES_OPTIONS = (Option("--pack", f"a pack's name ({_DEFAULT_PACK})"), *_RULE_OPTIONS)
+def has_own_init(cls: type) -> bool:
+    """Tell whether a dataclass's subclass takes other arguments than its fields."""
+    owner = next(each for each in cls.__mro__ if "__init__" in vars(each))
+    return is_dataclass(cls) and "__dataclass_fields__" not in vars(owner)
 
 
-class RulesSetting(Setting[Rules]):
-    """A `Rules`, saved as its pack's name and its keywords."""
+def defaults_of(source: Any) -> dict[str, Any]:
+    """Return an instance's settings or a class's defaults, with `Parameter.empty` for none."""
+    if not isinstance(source, type):
+        return {} if has_own_init(type(source)) else arguments_of(source)
+    defaults = {
+        each.name: each.default
+        for each in signature(source).parameters.values()
+        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+    }
+    for each in fields(source) if is_dataclass(source) and not has_own_init(source) else ():
+        if each.init and each.default is MISSING:
+            usual = each.metadata.get(_KEY, Setting()).usual
+            defaults[each.name] = (
+                usual if each.default_factory is MISSING else each.default_factory()
+            )
+    return defaults
 
-    def __init__(self, doc: str) -> None:
-        super().__init__(doc, *RULES_OPTIONS)
 
-    def to_json(self, value: Rules) -> Document:
-        keywords = {name: each for name, each in keywords_of(value).items() if name != "checks"}
-        return {"pack": str(value.pack), self.name: keywords}
+def keywords_within(name: str, value: object) -> list[str]:
+    """Name the parts of a setting that is a `Rules`, as ``rules.min_length``."""
+    keywords = ["pack", *keywords_of(value)] if isinstance(value, Rules) else []
+    return [f"{name}.{keyword}" for keyword in keywords]
 
-    def functions(self, value: Rules) -> Functions:
-        if type(value) is not Rules:  # a subclass is code too
-            return {self.name: value}
-        return {"checks": value.checks} if value.checks else {}
 
-    def from_json(self, saved: Document, functions: Functions) -> Rules:
-        if self.name in functions:
-            rules = functions[self.name]
-            if not isinstance(rules, Rules) or self.to_json(rules) != {
-                key: saved[key] for key in ("pack", self.name)
-            }:
-                raise LinmodseqError(f"{self.name}= is not the rules that the game was saved with")
-            return rules
-        pack = parse_pack(saved["pack"])
-        return Rules(pack, **saved[self.name], checks=functions.get("checks", ()))
-
-    def from_options(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        keywords = {each.dest: given[each.dest] for each in _RULE_OPTIONS if each.dest in given}
-        return {self.name: Rules(parse_pack(given.get("pack", _DEFAULT_PACK)), **keywords)}
+def variant_of(source: Any, changes: Mapping[str, Any]) -> Any:
+    """Make a game from its class or another instance. A keyword of its rules is a setting too."""
+    defaults, own, within = defaults_of(source), {}, dict[str, dict[str, Any]]()
+    values = defaults | dict(changes)
+    parts = {part for name, value in values.items() for part in keywords_within(name, value)}
+    for name, value in changes.items():
+        part = name if name in defaults or name in parts else f"rules.{name}"
+        if part in parts:
+            outer, _, keyword = part.partition(".")
+            within.setdefault(outer, {})[keyword] = value
+        else:
+            own[name] = value
+    # Together, as one keyword may limit another.
+    own |= {name: values[name].changed(**keywords) for name, keywords in within.items()}
+    if not isinstance(source, type):
+        return replace(source, **own)
+    return source(
+        **{name: each for name, each in defaults.items() if each is not Parameter.empty} | own
+    )

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import partial
-from inspect import signature
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 from numpy.random import Generator
 
-from linmodseq._rules.rules import Rules, keywords_of
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.progress import progress
@@ -19,6 +17,7 @@ from linmodseq._support.wording import counted, quoted
 from linmodseq.games._analysis.match import MAX_MOVES
 from linmodseq.games._analysis.playtest import attach_partial
 from linmodseq.games._core.protocols import Bot, Game
+from linmodseq.games._core.settings import variant_of
 from linmodseq.games._judging.catalogue import FIGURES, SEARCHED
 from linmodseq.games._judging.choices import Choices, Places, Proposer
 from linmodseq.games._judging.goals import Goal, distance, doubt, read_goals, stalls_too_often
@@ -106,16 +105,7 @@ def _maker(make: Any) -> Callable[..., Any]:
 
 
 def _variant_of(game: Any, /, **settings: Any) -> Any:
-    """Make a dataclass game. A keyword of its rules is a setting too, as it is for ``--set``."""
-    own = signature(game if isinstance(game, type) else type(game)).parameters
-    rules = settings.get("rules", getattr(game, "rules", None))
-    if "rules" in own and isinstance(rules, Rules):
-        keywords = {"pack", *keywords_of(rules)}
-        names = [n for n in settings if n not in own and n.removeprefix("rules.") in keywords]
-        settings["rules"] = rules.changed(
-            **{n.removeprefix("rules."): settings.pop(n) for n in names}
-        )
-    return game(**settings) if isinstance(game, type) else replace(game, **settings)
+    return variant_of(game, settings)
 
 
 def _halvings(count: int) -> int:

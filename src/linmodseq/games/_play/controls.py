@@ -17,10 +17,10 @@ from linmodseq._cards.run import read_run
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import RuleError
-from linmodseq.games._card_game.display import title_of
 from linmodseq.games._card_game.moves import Move, cards_in
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.state import CardGameState, progress_of
+from linmodseq.games._core.about import title_of
 from linmodseq.games._core.described import description_of
 from linmodseq.games._core.description import ShownPile
 from linmodseq.games._play.melding import at_the_ends, in_order

@@ -13,13 +13,14 @@ from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.typed_text import name_key
 from linmodseq.games._analysis.bots import find_bot
 from linmodseq.games._card_game.moves import SECRET
-from linmodseq.games._core.kind import kind_of
+from linmodseq.games._core.about import about
 from linmodseq.games._core.protocols import Bot
-from linmodseq.games._core.seats import Seating, read_players, read_seat
+from linmodseq.games._core.seats import Seating, read_seat
+from linmodseq.games._core.storable import seated
 from linmodseq.games._play import members
+from linmodseq.games._play.members import can_be_saved
 from linmodseq.games._play.session import BotTask, Event, Session
 from linmodseq.games._storage.autosave import Autosave
-from linmodseq.games._storage.recording import can_be_saved
 
 _HELP = """\
   moves        list legal moves, numbered; then {number} plays one
@@ -65,7 +66,7 @@ class DealtSession(Session):
         self._bots = bots or [find_bot(self.game, seating.bot)[1]] * len(self.names)
         super().__init__(autosave, self._bots[0], rng)
         self._seating = seating
-        self._first_state = self._seated(state)
+        self._first_state = seated(state, seating)
         self.earlier: list[Any] = []
         self._listed: Any = None  # the last state whose moves were listed
 
@@ -76,6 +77,10 @@ class DealtSession(Session):
         if self._is_bots_turn:  # the bot failed, or was interrupted
             return f"The bot has not moved for {self._name}. Enter to try again, undo, save or quit"
         return self._name
+
+    @property
+    def title(self) -> str:
+        return about(self.state if self.game is None else self.game).title
 
     @cached_property
     def rules(self) -> str:
@@ -103,7 +108,7 @@ class DealtSession(Session):
 
     def deal_again(self) -> list[Event]:
         """Start a new game. It takes over the saved file, so only once the old one has a copy."""
-        state = self._seated(self.game.start(int(self._rng.integers(2**63))))
+        state = seated(self.game.start(int(self._rng.integers(2**63))), self._seating)
         if self._autosave.path:
             try:
                 copy = self._autosave.set_aside()
@@ -153,11 +158,6 @@ class DealtSession(Session):
     def _acting_bot(self) -> Bot[Any, Any]:
         return self._bots[self._acting_seat() - self.people]
 
-    def _seated(self, state: Any) -> Any:
-        if not can_be_saved(state) or kind_of(state.game).seating(state) == self._seating:
-            return state
-        return kind_of(state.game).seated(state, self._seating)
-
     def _show_table(self) -> None:
         state = self.state
         if state.is_over:
@@ -188,7 +188,7 @@ class DealtSession(Session):
     def _is_verb(self, word: str, seat: int | None) -> bool:
         """Tell whether a legal move starts with a command's word. A slash forces the command."""
         state = self.state
-        if not members.is_users_game(self.game) or state.is_over or self._is_bots_turn:
+        if about(self.game).has_fixed_moves or state.is_over or self._is_bots_turn:
             return False
         verbs = (name_key(str(move)).partition(" ")[0] for move in state.moves())
         return seat in (None, state.player) and word in verbs
@@ -251,11 +251,11 @@ class DealtSession(Session):
     @property
     def _number_sign(self) -> str:
         """What must come before a place in the list of moves, to tell it from a card."""
-        return "#" if members.is_users_game(self.game) else ""
+        return "" if about(self.game).has_fixed_moves else "#"
 
     def _help(self) -> str:
         commands = _HELP.format(number="#1 or #2" if self._number_sign else "a number")
-        return f"{members.how_to_move(self.game)}\n{commands}"
+        return f"{about(self.game).how_to_move}\n{commands}"
 
     def _list_moves(self) -> None:
         moves, self._listed = self.state.moves(), self.state
@@ -307,10 +307,3 @@ def _as_warning(revealed: int | None) -> str:
         return " That may have revealed a card."
     cards = "a card" if revealed == 1 else f"{revealed} cards"
     return f" That has revealed {cards}." if revealed else ""
-
-
-def seating_of(state: Any) -> Seating:
-    """Give a saved game's seating. If it has none, every named player is a person."""
-    names = state.game.names
-    people = 1 if names == read_players(len(names)) else len(names)
-    return kind_of(state.game).seating(state) or Seating(people, "greedy")

@@ -9,28 +9,27 @@ from typing import Any
 from numpy.random import Generator
 
 from linmodseq._cards.explain import either
-from linmodseq._rules.rules import Rules, keywords_of, referee_of
+from linmodseq._rules.rules import referee_of
 from linmodseq._rules.wording import Paragraph, reminders
 from linmodseq._support.errors import RuleError
 from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import in_words, quoted
-from linmodseq.games._card_game.display import for_players, title_of
 from linmodseq.games._card_game.game import CardGame
-from linmodseq.games._card_game.saving import rule_sheet_of
 from linmodseq.games._card_game.state import CardGameState, progress_of
-from linmodseq.games._core.built_in import BuiltInGame
+from linmodseq.games._core.about import about, rules_in, worded_settings
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description, Section, ShownMeld, ShownPile
-from linmodseq.games._core.kind import has_kind, kind_of
 from linmodseq.games._core.seats import read_players
-from linmodseq.games._storage.recording import can_be_saved
-from linmodseq.games.sequence_board._layout import BoardLayout
-from linmodseq.games.sequencer._settings import TeamsSetting
+from linmodseq.games._core.storable import StorableGame, StorableState
+
+
+def can_be_saved(state: object) -> bool:
+    return isinstance(state, StorableState)
 
 
 def first_state(game: Any, rng: Generator) -> Any:
     """Deal. The protocol promises only that a seed may be an integer."""
-    return game.start(rng if has_kind(game) else int(rng.integers(2**63)))
+    return game.start(rng if isinstance(game, StorableGame) else int(rng.integers(2**63)))
 
 
 def names_of(game: Any, state: Any) -> tuple[str, ...]:
@@ -39,14 +38,13 @@ def names_of(game: Any, state: Any) -> tuple[str, ...]:
 
 def rules_of(game: Any) -> str:
     """Write a game's rule sheet, and after it the settings that it is being played with."""
-    if not has_kind(game):
-        sheet = "" if game is None else rule_sheet_of(type(game))
-        return sheet or "This game has no rule sheet."
-    kind = kind_of(game)
-    sheet = kind.rule_sheet or f"{type(game).__name__} has no docstring to serve as its rules."
-    if isinstance(game, CardGame) and isinstance(rules := getattr(game, "rules", None), Rules):
+    told = about(game)
+    if not isinstance(game, StorableGame):
+        return told.rule_sheet or "This game has no rule sheet."
+    sheet = told.rule_sheet or f"{type(game).__name__} has no docstring to serve as its rules."
+    if (rules := rules_in(game)) and not told.explains_melds:
         sheet = "\n".join([sheet, "", "Melds:", *map(_as_item, reminders(referee_of(rules)))])
-    lines = [f"- {title_of(name)}: {for_players(value)}" for name, value in _settings_of(game)]
+    lines = [f"- {line}" for line in worded_settings(game)]
     return "\n".join([sheet, "", "Settings:", *lines]) if lines else sheet
 
 
@@ -54,28 +52,6 @@ def _as_item(reminder: Paragraph) -> str:
     if isinstance(reminder, str):
         return f"- {reminder}"
     return f"- In {reminder.meld}, {reminder.reason}"
-
-
-def _settings_of(game: Any) -> Iterator[tuple[str, object]]:
-    """List what a game's ``repr`` shows, but for the players and the board, which are in sight."""
-    kind = kind_of(game)
-    values = kind.values(game)
-    for setting in kind.settings:
-        name, value = setting.name, values[setting.name]
-        if isinstance(value, Rules):
-            prefix = "" if name == "rules" else f"{name} "
-            usual = keywords_of(Rules(value.pack))
-            changed = {key: each for key, each in keywords_of(value).items() if each != usual[key]}
-            for key, each in ({"pack": value.pack} | changed).items():
-                yield prefix + key, each
-        elif isinstance(setting, TeamsSetting):
-            yield from ((team, in_words(names)) for team, names in value)
-        elif name != "players" and not isinstance(value, BoardLayout) and value != setting.omit:
-            yield name, value
-
-
-def how_to_move(game: Any) -> str:
-    return kind_of(game).how_to_move if has_kind(game) else "Type a move as moves lists it."
 
 
 def default_bot(game: Any) -> str:
@@ -86,11 +62,6 @@ def hinting_bot(game: Any) -> str:
     """Without an ``evaluate``, a `CardGame`'s greedy bot can be no better than chance."""
     is_unjudged = isinstance(game, CardGame) and type(game).evaluate is CardGame.evaluate
     return "search" if is_unjudged or default_bot(game) == "random" else "greedy"
-
-
-def is_users_game(game: Any) -> bool:
-    """Tell whether a move might be a bare number, such as 26, or start with a command's word."""
-    return not isinstance(game, BuiltInGame)
 
 
 def public_table(state: Any, names: tuple[str, ...]) -> str:

@@ -14,10 +14,9 @@ from linmodseq._support.files import as_path
 from linmodseq._support.random import Seed, generator
 from linmodseq.games._core.protocols import Game, State
 from linmodseq.games._play import terminal
-from linmodseq.games._play.members import first_state
+from linmodseq.games._play.members import can_be_saved, first_state
 from linmodseq.games._play.seating import Bots, People, new_session
 from linmodseq.games._storage.autosave import Autosave
-from linmodseq.games._storage.recording import can_be_saved
 
 
 def play(

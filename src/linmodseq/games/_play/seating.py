@@ -11,13 +11,12 @@ from linmodseq._support.arguments import in_order, integer
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import counted
 from linmodseq.games._analysis.bots import find_bot
-from linmodseq.games._core.kind import kind_of
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import Seating
+from linmodseq.games._core.storable import seating_of
 from linmodseq.games._play.dealt import DealtSession
-from linmodseq.games._play.members import default_bot
+from linmodseq.games._play.members import can_be_saved, default_bot
 from linmodseq.games._storage.autosave import Autosave
-from linmodseq.games._storage.recording import can_be_saved
 
 Bots: TypeAlias = str | Bot[Any, Any] | Sequence[str | Bot[Any, Any]]
 People: TypeAlias = SupportsIndex | Literal["all"]
@@ -35,8 +34,7 @@ def new_session(
     """Make a session that is yet to start. What is not given is as the state was saved."""
     if autosave.path and not can_be_saved(state):
         raise LinmodseqError("only a CardGame or a built-in game can be saved")
-    saved = kind_of(state.game).seating(state) if can_be_saved(state) else None
-    usual, seats = saved or Seating(1, default_bot(game)), len(state.scores)
+    usual, seats = seating_of(state) or Seating(1, default_bot(game)), len(state.scores)
     people = usual.people if people is None else people
     count = seats if people == "all" else integer("people", people, 1, seats)
     found = [find_bot(game, bot) for bot in _listed(usual.bot if bots is None else bots, seats)]

@@ -6,9 +6,9 @@ from typing import Any
 
 from linmodseq._rules.meld import Meld
 from linmodseq._support.prose import passages
-from linmodseq._support.wording import class_title, in_words
-from linmodseq.games._card_game.display import for_players
+from linmodseq._support.wording import in_words
 from linmodseq.games._card_game.moves import SECRET, Move
+from linmodseq.games._core.about import for_players
 from linmodseq.games._core.built_in import BuiltInState
 from linmodseq.games._play.dealt import DealtSession
 from linmodseq.games._play.scene import Json
@@ -22,9 +22,8 @@ def of(session: DealtSession, view: Any) -> Json:
     """Tell the story as one view knows it. A state's scores may be secret until the end."""
     state = session.state
     scores = state.scores if state.is_over else getattr(view, "scores", ())
-    title = class_title(state if session.game is None else session.game)
     return {
-        "title": "Sequence" if title == "Sequence Board" else title,
+        "title": session.title,
         "rules": [block._asdict() for passage in passages(session.rules) for block in passage],
         "points": [for_players(float(score)) for score in scores],
         "log": _log(session, view),

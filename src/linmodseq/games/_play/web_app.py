@@ -18,7 +18,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from linmodseq._support.wording import class_title
 from linmodseq.games._play import page_files
 from linmodseq.games._play.browser_table import BrowserTable
 from linmodseq.games._play.links import Links
@@ -48,7 +47,7 @@ class WebApp:
         self._names = {*_LOOPBACK, *(name.lower() for name in names)}
         self._streams: set[asyncio.Event] = set()
         self._is_closed = False
-        title = escape(class_title(table.session.game))
+        title = escape(table.session.title)
         self._files = {
             "": (page_files.static_text("page.html").replace("{title}", title), "text/html"),
             "page.js": (page_files.static_text("page.js"), "text/javascript"),

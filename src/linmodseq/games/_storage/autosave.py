@@ -12,7 +12,8 @@ from typing import Any
 
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.files import is_read_only, locked, replacing
-from linmodseq.games._storage.recording import AnyGame, can_be_saved
+from linmodseq.games._core.storable import StorableState
+from linmodseq.games._storage.recording import AnyGame
 from linmodseq.games._storage.saving import from_bytes, read, to_bytes
 
 
@@ -31,7 +32,7 @@ class Autosave:
         self,
         save: Path | None = None,
         resume: Path | None = None,
-        game: type[AnyGame] | AnyGame | None = None,
+        game: AnyGame | None = None,
     ) -> None:
         self.state: Any = None
         self.path = save or resume
@@ -60,7 +61,8 @@ class Autosave:
     @property
     def is_at_risk(self) -> bool:
         """Whether stopping now would lose moves. A finished game counts if it was to be saved."""
-        if self.is_saved or not can_be_saved(self.state) or not self.state.history:
+        can_be_saved = isinstance(self.state, StorableState)
+        if self.is_saved or not can_be_saved or not self.state.history:
             return False
         return self.path is not None or not self.state.is_over
 

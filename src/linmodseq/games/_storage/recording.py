@@ -2,166 +2,201 @@
 
 from __future__ import annotations
 
-import json
+import warnings
+from inspect import Parameter
+from itertools import chain, repeat
 from typing import Any, TypeAlias
 
-from linmodseq._support.arguments import wrong_type
+from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.typed_text import name_key
-from linmodseq._support.wording import function_name, quoted, shortened
+from linmodseq._support.wording import in_words, quoted, shortened
 from linmodseq.games._card_game.game import CardGame
-from linmodseq.games._card_game.saving import CARD_GAME, CardGameKind
-from linmodseq.games._core.built_in import BuiltInGame
-from linmodseq.games._core.kind import GameKind, has_kind, kind_of
-from linmodseq.games._core.seats import made_distinct
-from linmodseq.games._core.settings import Document, Functions
-from linmodseq.games._storage.registry import KINDS
+from linmodseq.games._core.about import about
+from linmodseq.games._core.seats import Seating
+from linmodseq.games._core.settings import arguments_of, defaults_of, has_own_init, settings_of
+from linmodseq.games._core.storable import (
+    Document,
+    StorableGame,
+    StorableState,
+    record_of,
+    replayed,
+    seated,
+    seating_of,
+)
+from linmodseq.games._storage.old_formats import could_be, upgraded
+from linmodseq.games._storage.registry import BUILT_IN
+from linmodseq.games._storage.values import (
+    NeedsCodeError,
+    decoded,
+    encoded,
+    is_same,
+    is_storable,
+    without_code,
+)
 
-AnyGame: TypeAlias = BuiltInGame[Any, Any] | CardGame
+AnyGame: TypeAlias = type[StorableGame] | StorableGame
 
-# A reader of version 1 would ignore these keys, so a file with any of them is of version 2.
-_KEYS_OF_VERSION_2 = {"class", "companion", "layout"}
-
-
-def can_be_saved(state: object) -> bool:
-    game = getattr(state, "game", None)
-    return has_kind(game) and kind_of(game).is_state(state)
+VERSION = 3
+_BASES = BUILT_IN | {about(CardGame).name: CardGame}
+_OUTCOMES = {
+    "shuffles": "its shuffles are not those that its moves make under these rules",
+    "reshuffles": "its reshuffles are not those that its moves make",
+    "result": "its scores or winners are not those that its moves give with these functions",
+}
 
 
 def to_document(state: Any) -> Document:
-    if not can_be_saved(state):
+    if not isinstance(state, StorableState):
         raise wrong_type("state", "a state of a built-in game or a CardGame, or a companion", state)
-    game = state.game
-    kind = kind_of(game)
-    settings = kind.to_json(game)
-    document = {
-        "game": kind.name,
-        **({} if type(game) is kind.game_class else {"class": type(game).__name__}),
-        "settings": settings,
-        "functions": _function_names(kind.functions(game)),
-        **kind.record(state),
+    game = state.game  # type: ignore[attr-defined]
+    name, arguments, seating = about(game).name, arguments_of(game), seating_of(state)
+    return {
+        "version": VERSION,
+        "game": name,
+        **({} if type(game) is _BASES[name] else {"class": type(game).__name__}),
+        "settings": {key: _encoded(key, value) for key, value in arguments.items()},
+        **record_of(state),
+        # Only its effect can tell one function from another of the same name.
+        **({} if all(map(is_storable, arguments.values())) else {"result": _result(state)}),
+        **({"seating": seating._asdict()} if seating else {}),
     }
-    version = 1 if _KEYS_OF_VERSION_2.isdisjoint([*document, *settings]) else 2
-    return {"version": 3 if "chance" in document else version, **document}
 
 
-def _function_names(functions: Functions) -> dict[str, list[str]]:
-    names = {}
-    for keyword, given in functions.items():
-        listed = given if isinstance(given, tuple) else [given]
-        names[keyword] = [function_name(function) for function in listed]
-    return names
-
-
-def from_document(
-    document: Document, given: type[AnyGame] | AnyGame | None, functions: Functions
-) -> Any:
+def _encoded(name: str, value: object) -> Any:
     try:
-        if document["game"] == CARD_GAME:
-            game = _make_card_game(document, given, functions)
-        else:
-            game = _make_game(_saved_kind(document), document, given, functions)
-        kind = kind_of(game)
-        state = kind.first_state(game, document)
-        moves, places = document["moves"], dict(enumerate(document.get("places", ()), 1))
+        return encoded(value)
+    except LinmodseqError as error:
+        raise LinmodseqError(
+            f"the setting {name} cannot be stored, as {error}; make it a number, text, an Enum or "
+            "a dataclass"
+        ) from None
+
+
+def _result(state: Any) -> Document:
+    scores = [f"{float(score):.9g}" for score in getattr(state, "scores", ())]
+    return {"scores": scores, "winners": list(state.winners)}
+
+
+def from_document(document: Document, given: AnyGame | None, functions: dict[str, Any]) -> Any:
+    try:
+        document = upgraded(document)
+        game, moves, seating = _game(document, given, functions), document["moves"], None
         if not (isinstance(moves, list) and all(isinstance(move, str) for move in moves)):
             raise wrong_type("moves", "a list of texts", moves)
+        if "seating" in document:
+            people, bot = document["seating"]["people"], document["seating"]["bot"]
+            seating = Seating(integer("the number of people", people, 1), str(bot))
+        places = chain(document.get("places", ()), repeat(None))
+        state = replayed(game, document, zip(moves, places, strict=False))
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise LinmodseqError(f"a part is missing or of the wrong kind ({error})") from None
-    for number, move in enumerate(moves, 1):
-        try:
-            state = kind.replay(state, move, places.get(number))
-        except LinmodseqError as error:
-            raise type(error)(f"move {number}, {quoted(move)}, is refused: {error}") from None
-    kind.check_replay(state, document)
-    return state
+    again = record_of(state) | ({"result": _result(state)} if "result" in document else {})
+    for key, fault in _OUTCOMES.items():
+        if not is_same(document.get(key), again.get(key)):
+            raise LinmodseqError(fault)
+    return seated(state, seating)
 
 
-def _saved_kind(document: Document) -> GameKind:
-    if document["game"] not in KINDS:
+def _game(document: Document, given: AnyGame | None, functions: dict[str, Any]) -> Any:
+    if (base := _BASES.get(document["game"])) is None:
         raise LinmodseqError(f"it is of a game that this version lacks, {quoted(document['game'])}")
-    return KINDS[document["game"]]
-
-
-def _make_game(
-    kind: GameKind, document: Document, given: type[AnyGame] | AnyGame | None, functions: Functions
-) -> Any:
-    base = kind.game_class
-    given = base if given is None else given
-    cls = given if isinstance(given, type) else type(given)
-    # A file of version 1 does not say whether a subclass saved it, so any subclass may load it.
-    saved_by = document.get("class")
-    if saved_by and (cls is base or cls.__name__ != saved_by):
-        saved_by = shortened(str(saved_by))
+    source = base if given is None else given
+    cls = source if isinstance(source, type) else type(source)
+    # A file that names no class may be from a subclass, as format 1 did not say.
+    if (name := document.get("class")) and (cls is base or cls.__name__ != name):
         raise LinmodseqError(
-            f"it is a game of {saved_by}, a subclass of {base.__name__}, and classes are not "
-            f"stored; give it in Python, as load(path, game={saved_by})"
+            f"it is a game of {quoted(name)}, and classes are not stored; give that class in "
+            f"Python, as load(path, game={shortened(str(name))}), or name its file on the command "
+            "line"
         )
     if not issubclass(cls, base):
         raise LinmodseqError(f"it is a game of {base.__name__}, not of {cls.__name__}")
-    settings = _with_distinct_names(document["settings"])
-    if given is not cls:
-        if functions:
-            raise LinmodseqError(f"game= brings its own functions; leave out {min(functions)}=")
-        _check_functions(document["functions"], kind.functions(given))
-        saved = kind.from_json(base, settings, kind.functions(given))
-        _check_settings(kind.to_json(saved), kind.to_json(given))
-        return given
-    if cls.__init__ is not base.__init__:
-        raise LinmodseqError(
-            f"{cls.__name__} has its own __init__, whose arguments are not stored; give an "
-            f"instance, as load(path, game={cls.__name__}(...))"
-        )
-    _check_functions(document["functions"], functions)
-    return kind.from_json(cls, settings, functions)
-
-
-def _make_card_game(
-    document: Document, given: type[AnyGame] | AnyGame | None, functions: Functions
-) -> Any:
-    name, saved = document["class"], document["settings"]
-    cls = given if isinstance(given, type) else type(given)
-    if not issubclass(cls, CardGame) or cls.__name__ != name:
-        raise LinmodseqError(
-            f"it is a game of {quoted(name)}, and classes are not stored; give that class in "
-            "Python, as load(path, game=...), or name its file on the command line"
-        )
+    if gone := document["settings"].keys() - settings_of(cls).keys():
+        raise LinmodseqError(f"it has the setting {min(gone)}, which {cls.__name__} now lacks")
+    if source is cls:
+        return _made(cls, document["settings"], functions)
     if functions:
-        raise LinmodseqError(f"give {min(functions)} in an instance of {name}, as game=")
-    kind = CardGameKind(cls)
-    if given is cls:
-        return kind.from_json(cls, saved, {})
-    kind.check_settings(given, saved, document["version"])
-    return given
+        raise LinmodseqError(f"game= brings its own functions; leave out {min(functions)}=")
+    _check_settings(source, document)
+    return source
 
 
-def _with_distinct_names(settings: Document) -> Document:
-    """Number the players whose names 0.1.0 told apart, but which now match."""
-    text, names = json.dumps(settings), settings["players"]
-    for name, numbered in zip(names, made_distinct(names), strict=True):
-        text = text.replace(json.dumps(name), json.dumps(numbered))
-    distinct: Document = json.loads(text)
-    return distinct
+def _made(cls: type[Any], saved: Document, functions: dict[str, Any]) -> Any:
+    """Make a game. A setting that its class has gained since keeps its default."""
+    instance = f"give an instance, as load(path, game={cls.__name__}(...))"
+    if has_own_init(cls):
+        raise LinmodseqError(f"{cls.__name__} has its own __init__, so {instance}")
+    nearby = [*map(vars, cls.__mro__), getattr(getattr(cls, "turn", None), "__globals__", {})]
+    known = [*map(type, defaults_of(cls).values()), *chain(*(each.values() for each in nearby))]
+    arguments, unused = {}, dict(functions)
+    for name, value in saved.items():
+        try:
+            arguments[name] = decoded(value, known)
+        except NeedsCodeError as error:
+            has_checks = isinstance(value, dict) and len(value.get("Rules", ())) == 2
+            keyword = "checks" if has_checks else name
+            if not unused.get(keyword):
+                raise LinmodseqError(
+                    f"the game used {keyword}= ({error}), and code is not stored; give it again, "
+                    f"as load(path, {keyword}=...), or {instance}"
+                ) from None
+            arguments[name] = _with_code(name, value, keyword, unused.pop(keyword))
+    if unused:
+        raise LinmodseqError(f"the game was played without {min(unused)}=, so leave it out")
+    return cls(**arguments)
 
 
-def _check_settings(stored: Document, settings: Document) -> None:
-    def comparable(value: object) -> str:
-        return name_key(json.dumps(value, ensure_ascii=False))
+def _with_code(name: str, saved: Any, keyword: str, code: Any) -> object:
+    if keyword != name:
+        return decoded(without_code(saved), ()).changed(checks=code)
+    if "Rules" in saved and not is_same(without_code(saved), without_code(encoded(code))):
+        raise LinmodseqError(f"{name}= is not the rules that the game was saved with")
+    return code
 
-    for key in stored | settings:
-        if comparable(stored.get(key)) != comparable(settings.get(key)):
+
+def _check_settings(game: Any, document: Document) -> None:
+    """Raise unless a game has the saved settings, and the defaults of any gained since."""
+    saved, defaults, unchecked = document["settings"], defaults_of(type(game)), []
+    for name, value in arguments_of(game).items():
+        default = defaults.get(name, Parameter.empty)
+        if name not in saved and (default is Parameter.empty or default is value):
+            continue
+        then = saved[name] if name in saved else encoded(default)
+        try:
+            now = encoded(value)
+        except LinmodseqError:
+            now = {"object": [type(value).__name__, None]}
+        if is_same(then, now) or (name in ("players", "teams") and _are_alike(then, now)):
+            continue
+        if document["version"] < VERSION and isinstance(game, CardGame) and could_be(then, now):
+            unchecked.append(name)
+        elif not _differ_only_in_old_code(then, now, document):
             raise LinmodseqError(
-                f"it was saved with {key}={quoted(stored.get(key))}, but game= has "
-                f"{quoted(settings.get(key))}"
+                f"it was saved with {name}={quoted(then)}, but game= has {quoted(now)}"
             )
+    if unchecked:
+        warnings.warn(
+            f"could not check the setting {in_words(unchecked)}, as this file from 0.2.0 has only "
+            "the name of its type; make sure that game= has the same value as it had then",
+            stacklevel=6,
+        )
 
 
-def _check_functions(needed: dict[str, list[str]], given: Functions) -> None:
-    for keyword, names in needed.items():
-        if not given.get(keyword):
-            raise LinmodseqError(
-                f"the game used {keyword}= ({', '.join(names)}), and functions are not stored; "
-                f"give them again, as load(path, {keyword}=...)"
-            )
-    if extra := given.keys() - needed.keys():
-        raise LinmodseqError(f"the game was played without {min(extra)}=, so leave it out")
+def _are_alike(one: object, other: object) -> bool:
+    return name_key(str(one)) == name_key(str(other))
+
+
+def _has_code(saved: Any) -> bool:
+    try:
+        decoded(saved, ())
+    except NeedsCodeError:
+        return True
+    return False
+
+
+def _differ_only_in_old_code(then: Any, now: Any, document: Document) -> bool:
+    """Formats 1 and 2 let a built-in game's functions be given under other names."""
+    is_old = document["version"] < VERSION and document["game"] in BUILT_IN
+    have_code = _has_code(then) and _has_code(now)
+    return is_old and have_code and is_same(without_code(then), without_code(now))

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from linmodseq.games._core.kind import GameKind, kind_of
+from linmodseq.games._core.about import about
 from linmodseq.games.rummy import Rummy, RummyState
 from linmodseq.games.sequence_board import Companion, SequenceBoard, SequenceBoardState
 from linmodseq.games.sequencer import Sequencer, SequencerState
 
-KINDS: dict[str, GameKind] = {
-    kind.name: kind for kind in map(kind_of, (Rummy, Sequencer, SequenceBoard))
-}
+BUILT_IN: dict[str, type] = {about(cls).name: cls for cls in (Rummy, Sequencer, SequenceBoard)}
 
-# What `load` returns.
+# What a type checker is told that `load` returns.
 Loaded: TypeAlias = RummyState | SequencerState | SequenceBoardState | Companion

@@ -17,15 +17,13 @@ from linmodseq._support.wording import quoted
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.state import CardGameState
 from linmodseq.games._core.built_in import BuiltInGame
-from linmodseq.games._core.kind import has_kind
-from linmodseq.games._core.settings import Document
-from linmodseq.games._storage.recording import AnyGame, from_document, to_document
+from linmodseq.games._core.storable import Document, StorableGame
+from linmodseq.games._storage.recording import VERSION, AnyGame, from_document, to_document
 from linmodseq.games._storage.registry import Loaded
 
 G = TypeVar("G", bound=CardGame)
 
 _FORMAT = "linmodseq saved game"
-_NEWEST_VERSION = 3
 _MOST_BYTES = 2**28
 
 
@@ -56,7 +54,7 @@ def load(
 def load(
     path: str | os.PathLike[str],
     *,
-    game: type[AnyGame] | AnyGame | None = None,
+    game: AnyGame | None = None,
     **functions: object,
 ) -> Loaded | CardGameState[Any]:
     """Read a saved game, by playing its moves again. No code is run from the file.
@@ -74,10 +72,12 @@ def load(
         game: needed for a `CardGame`, or a subclass of a built-in game. Give the class; or an
             instance with the settings that were saved, if a `CardGame` has a setting that is a
             function, or a subclass has its own ``__init__``.
-        functions: the ``checks=`` or ``scoring=`` that a built-in game had, or its ``rules=`` if
-            they are of a subclass, as code is not stored.
+        functions: each setting that is code, which is not stored, such as ``scoring=``; or the
+            ``checks=`` of the rules.
     """
-    if not (game is None or has_kind(game)):
+    if not (
+        game is None or issubclass(game if isinstance(game, type) else type(game), StorableGame)
+    ):
         raise wrong_type("game", "a built-in game or a CardGame: its class, or an instance", game)
     file = as_path("path", path)
     return from_bytes(read(file), file, game, functions)
@@ -86,7 +86,7 @@ def load(
 def from_bytes(
     data: bytes,
     file: Path,
-    game: type[AnyGame] | AnyGame | None = None,
+    game: AnyGame | None = None,
     functions: dict[str, Any] | None = None,
 ) -> Loaded:
     try:
@@ -144,10 +144,10 @@ def _parse(data: bytes) -> Document:
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise LinmodseqError("it is not a saved game of linmodseq")
     version = document.get("version")
-    if isinstance(version, int) and version > _NEWEST_VERSION:
+    if isinstance(version, int) and version > VERSION:
         raise LinmodseqError(
             f"it has format version {quoted(version)}, from a newer linmodseq; this one reads "
-            f"up to {_NEWEST_VERSION}, so upgrade it"
+            f"up to {VERSION}, so upgrade it"
         )
     if intact is None:
         raise LinmodseqError(

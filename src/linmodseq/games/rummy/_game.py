@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, partial
 from itertools import chain
 from operator import sub
 from typing import Any, SupportsIndex
@@ -19,6 +19,7 @@ from numpy.random import Generator
 from linmodseq._cards.card import Card, read_cards
 from linmodseq._cards.hand import Hand
 from linmodseq._packs.base import spaces_of
+from linmodseq._packs.pack import Pack
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import Rules, referee_of
 from linmodseq._support.arguments import integer, wrong_type
@@ -26,13 +27,14 @@ from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.random import Seed, shuffled
 from linmodseq._support.wording import counted, shortened
 from linmodseq.games._analysis.bots import SearchBot
-from linmodseq.games._core.built_in import BuiltInGame, BuiltInKind, BuiltInState, Log, logged
+from linmodseq.games._core.about import About
+from linmodseq.games._core.built_in import BuiltInGame, BuiltInState, Log, logged, players_setting
 from linmodseq.games._core.dealing import dealt, secret_of
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import CardCounts, Description
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import PlayersLike, best_seats, read_seat
-from linmodseq.games._core.settings import FunctionSetting, Option, RulesSetting, Setting
+from linmodseq.games._core.settings import Converted, setting
 from linmodseq.games.rummy._cache import MoveCache, cache_for
 from linmodseq.games.rummy._display import describe, describe_result
 from linmodseq.games.rummy._greedy import greedy_move
@@ -60,6 +62,7 @@ The game ends when a player has no cards, or the stock is empty and no reshuffle
 highest score wins. Unless the game has its own scoring, each card left in your hand scores -1."""
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Rummy(BuiltInGame[Card, "RummyState"]):
     """Draw, lay melds or add to any on the table, and discard.
 
@@ -79,47 +82,32 @@ class Rummy(BuiltInGame[Card, "RummyState"]):
         reshuffles: how many times an empty stock is made again from the discards.
     """
 
-    __slots__ = ("_cache",)
+    rules: Rules = setting(help="the rules", usual=Rules(Pack(7, 2), min_length=4))
+    players: Converted[PlayersLike, tuple[str, ...]] = players_setting()
+    _: KW_ONLY
+    hand_size: Converted[SupportsIndex, int] = setting(
+        7, "cards dealt to each player", read=lambda n: integer("hand_size", n, 1, _LARGEST_HAND)
+    )
+    scoring: Callable[[Hand, Hand], SupportsIndex] | None = setting(None, is_minor=True)
+    reshuffles: Converted[SupportsIndex, int] = setting(
+        1, "times the discards make a new stock", read=lambda n: integer("reshuffles", n, 0, 100)
+    )
 
-    _kind = BuiltInKind(
+    _about = About(
         "rummy",
+        _HOW_TO_MOVE,
+        _RULE_SHEET,
         summary="rummy with LINMODSEQ cards, under any rules",
-        how_to_move=_HOW_TO_MOVE,
-        rule_sheet=_RULE_SHEET,
+        has_fixed_moves=True,
+        explains_melds=True,
     )
 
-    rules = RulesSetting("The pack, and what may be laid down.")
-    hand_size = Setting[int](
-        "The number of cards dealt to each player.",
-        Option("--hand-size", "cards dealt to each player (7)", type=int, metavar="N"),
-    )
-    scoring = FunctionSetting[Callable[[Hand, Hand], SupportsIndex] | None](
-        "The function that gives a player's final score, or None for the default."
-    )
-    reshuffles = Setting[int](
-        "How many times an empty stock is made again from the discards.",
-        Option("--reshuffles", "times the discards make a new stock (1)", type=int, metavar="N"),
-    )
-
-    def __init__(
-        self,
-        rules: Rules,
-        players: PlayersLike = 2,
-        *,
-        hand_size: SupportsIndex = 7,
-        scoring: Callable[[Hand, Hand], SupportsIndex] | None = None,
-        reshuffles: SupportsIndex = 1,
-    ) -> None:
-        pack = referee_of(rules).pack
-        super().__init__(players)
-        self._values.update(
-            rules=rules,
-            hand_size=integer("hand_size", hand_size, 1, _LARGEST_HAND),
-            scoring=scoring,
-            reshuffles=integer("reshuffles", reshuffles, 0, 100),
-        )
-        if not (scoring is None or callable(scoring)):
-            raise wrong_type("scoring", "a function of the cards laid and the cards left", scoring)
+    def __post_init__(self) -> None:
+        pack = referee_of(self.rules).pack
+        super().__post_init__()
+        if not (self.scoring is None or callable(self.scoring)):
+            expected = "a function of the cards laid and the cards left"
+            raise wrong_type("scoring", expected, self.scoring)
         has = f"{shortened(str(pack))} has {counted(pack.size, 'card')}"
         if pack.size > _MOST_CARDS:
             raise TooLargeError(f"{has}, but rummy is played with at most {_MOST_CARDS:,}")
@@ -128,7 +116,15 @@ class Rummy(BuiltInGame[Card, "RummyState"]):
                 f"{has}, too few for {counted(len(self.players), 'hand')} of {self.hand_size}, "
                 "a discard and a stock"
             )
-        self._cache = cache_for(rules)
+
+    @cached_property
+    def _cache(self) -> MoveCache:
+        return cache_for(self.rules)
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        """Rummy has no teams."""
+        return ()
 
     @property
     def bots(self) -> Mapping[str, Bot[RummyView, RummyMove]]:

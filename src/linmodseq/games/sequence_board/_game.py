@@ -6,21 +6,23 @@ The rules are in `_public` and, for the companion, `_real_board`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex, cast
 
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, generator, shuffled
 from linmodseq.games._analysis.bots import find_bot
-from linmodseq.games._core.built_in import BuiltInGame, BuiltInKind, BuiltInState, Log, logged
+from linmodseq.games._core.about import About
+from linmodseq.games._core.built_in import BuiltInGame, BuiltInState, Log, logged, players_setting
 from linmodseq.games._core.dealing import dealt, reshuffled, secret_of
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description, Words
 from linmodseq.games._core.protocols import Bot
-from linmodseq.games._core.seats import PlayersLike, read_seat
-from linmodseq.games._core.settings import Document, Option, Setting
+from linmodseq.games._core.seats import PlayersLike, TeamNames, as_given, read_seat
+from linmodseq.games._core.settings import Converted, setting
+from linmodseq.games._core.storable import Document, StorableState
 from linmodseq.games.sequence_board._board import (
     COORDINATE,
     DECK,
@@ -33,9 +35,8 @@ from linmodseq.games.sequence_board._board import (
 from linmodseq.games.sequence_board._bot_view import public_of
 from linmodseq.games.sequence_board._display import MARKS, describe
 from linmodseq.games.sequence_board._greedy import greedy
-from linmodseq.games.sequence_board._layout import STANDARD
-from linmodseq.games.sequence_board._layout_reading import LayoutLike, read_layout
-from linmodseq.games.sequence_board._layout_setting import LayoutSetting
+from linmodseq.games.sequence_board._layout import STANDARD, BoardLayout
+from linmodseq.games.sequence_board._layout_reading import LayoutLike, read_layout, text_of_file
 from linmodseq.games.sequence_board._minimal import MinimalBot, grid
 from linmodseq.games.sequence_board._move import SequenceBoardMove
 from linmodseq.games.sequence_board._public import PublicState
@@ -63,42 +64,7 @@ With two sides, the first to make two lines wins; they may share one chip. With 
 line wins."""
 
 
-class _Kind(BuiltInKind):
-    """Saves a companion as well as a dealt game."""
-
-    def is_state(self, state: object) -> bool:
-        return isinstance(state, SequenceBoardState | Companion)
-
-    def record(self, state: Any) -> Document:
-        if not isinstance(state, Companion):
-            return super().record(state)
-        entries = state._entries  # noqa: SLF001
-        start = entries[0].before if entries else state.view
-        return {
-            "companion": {"hand": start.hand, "first": start.player},
-            "moves": [str(entry.action) for entry in entries],
-        }
-
-    def first_state(self, game: Any, record: Document) -> Any:
-        if "companion" in record:
-            return SequenceBoard.companion(game, **record["companion"])
-        return super().first_state(game, record)
-
-    def replay(self, state: Any, move: str, place: object = None) -> Any:
-        if not isinstance(state, Companion):
-            return super().replay(state, move)
-        word, _, rest = move.partition(" ")
-        if word == "draw":
-            return state.draw(rest)
-        if word == "forgot" and rest.isdecimal():
-            return state.skip_draw(int(rest))
-        return state.reshuffle() if move == "reshuffle" else state.play(move)
-
-    def check_replay(self, state: Any, record: Document) -> None:
-        if not isinstance(state, Companion):
-            super().check_replay(state, record)
-
-
+@dataclass(frozen=True, eq=False, repr=False)
 class SequenceBoard(BuiltInGame[str, "SequenceBoardState"]):
     """Sequence, the board game: cover squares with chips to make lines of five.
 
@@ -108,54 +74,60 @@ class SequenceBoard(BuiltInGame[str, "SequenceBoardState"]):
 
     Args:
         players: 2, 3, 4, 6, 8, 9, 10 or 12, or that many names.
-        teams: 2 or 3 equal sides, in alternating seats; by default 2, or 3 for 3 or 9 players.
+        teams: 2 or 3 equal sides, in alternating seats; by default 2, or 3 for 3 or 9 players. The
+            attribute has their names, which are the marks of their chips.
         layout: the cards of another edition's board: ten rows, as text or lists, or a dict like
-            `layout`.
+            the attribute, which has the card on each square from ``"a1"``, and None on a corner.
     """
 
-    __slots__ = ("_layout", "_teams")
+    players: Converted[PlayersLike, tuple[str, ...]] = players_setting()
+    _: KW_ONLY
+    teams: Converted[SupportsIndex | None, tuple[str, ...]] = setting(
+        None, "2 or 3", argument=lambda game: len(game.teams)
+    )
+    layout: Converted[LayoutLike | None, dict[str, str | None]] = setting(
+        None,
+        "a file with another board's cards, a row on each line",
+        parse=text_of_file,
+        argument=lambda game: None if game._layout is STANDARD else game._layout.rows(),  # noqa: SLF001
+        worded=lambda rows: (),  # the board is in sight
+        is_minor=True,
+    )
 
-    _kind = _Kind(
+    _about = About(
         "sequence",
+        _HOW_TO_MOVE,
+        _RULE_SHEET,
         summary="Sequence, the board game: lines of five chips",
-        how_to_move=_HOW_TO_MOVE,
-        rule_sheet=_RULE_SHEET,
+        title="Sequence",
+        has_fixed_moves=True,
     )
 
-    teams = Setting[tuple[str, ...]](
-        "The teams' names, which are the marks of their chips.",
-        Option("--teams", "2 or 3 (2, or 3 for 3 or 9 players)", type=int),
-        attribute=lambda count: tuple(MARKS[:count]),
-    )
-    layout = LayoutSetting(
-        'The card on each square, in reading order from ``"a1"``; None on a corner.'
-    )
-
-    def __init__(
-        self,
-        players: PlayersLike = 2,
-        *,
-        teams: SupportsIndex | None = None,
-        layout: LayoutLike | None = None,
-    ) -> None:
-        super().__init__(players)
-        seats = len(self.players)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        seats, teams = len(self.players), as_given(self.teams)
         if seats not in _HAND_SIZES:
             raise LinmodseqError(
                 "Sequence is for two or three equal teams, so for 2, 3, 4, 6, 8, 9, 10 or 12 "
                 f"players, not {seats}"
             )
         usual_teams = 3 if seats % 2 else 2
-        self._teams = usual_teams if teams is None else integer("teams", teams, 2, 3)
-        if seats % self._teams:
-            raise LinmodseqError(f"{seats} players cannot make {self._teams} equal teams")
-        self._layout = STANDARD if layout is None else read_layout(layout)
-        self._values.update(teams=self._teams, layout=self._layout)
+        count = usual_teams if teams is None else integer("teams", teams, 2, 3)
+        if seats % count:
+            raise LinmodseqError(f"{seats} players cannot make {count} equal teams")
+        layout = STANDARD if self.layout is None else read_layout(self.layout)
+        self._keep("teams", TeamNames.of(MARKS[:count], teams))
+        self._keep("layout", layout.by_square())
+        self._keep("_board_layout", layout)
+
+    @property
+    def _layout(self) -> BoardLayout:
+        return cast("BoardLayout", vars(self)["_board_layout"])
 
     @property
     def sides(self) -> tuple[int, ...]:
         """Each seat's team, as an index into `teams`."""
-        return tuple(seat % self._teams for seat in range(len(self.players)))
+        return tuple(seat % len(self.teams) for seat in range(len(self.players)))
 
     @property
     def hand_size(self) -> int:
@@ -182,8 +154,13 @@ class SequenceBoard(BuiltInGame[str, "SequenceBoardState"]):
         if seat is None:
             raise wrong_type("first", "a seat or a player's name", first)
         check_first_hand(cards, len(self.players), self.hand_size)
-        public = PublicState.empty(len(self.players), self._teams, self._layout, seat)
+        public = PublicState.empty(len(self.players), len(self.teams), self._layout, seat)
         return Companion(SequenceBoardView(self, public, 0, cards))
+
+    def _first_state(self, record: Document) -> Any:
+        if "companion" in record:
+            return SequenceBoard.companion(self, **record["companion"])
+        return super()._first_state(record)
 
     def _deck(self) -> Sequence[str]:
         return DECK
@@ -195,7 +172,7 @@ class SequenceBoard(BuiltInGame[str, "SequenceBoardState"]):
         seats = len(self.players)
         hands, stock = dealt(order, [self.hand_size] * seats)
         public, held = (
-            PublicState.empty(seats, self._teams, self._layout),
+            PublicState.empty(seats, len(self.teams), self._layout),
             tuple(map(as_hand, hands)),
         )
         return SequenceBoardState(self, public, held, stock, secret_of(order), Log(order))
@@ -378,7 +355,7 @@ class _Entry(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Companion(Described):
+class Companion(Described, StorableState):
     """A real board, from `SequenceBoard.companion`. Like a state, it never changes.
 
     >>> companion = games.SequenceBoard().companion(hand="Ks 2h 3h 7c 9d Qd Jc")
@@ -515,6 +492,21 @@ class Companion(Described):
     def _describe(self) -> Description:
         parts = description_of(self.view)
         return (*parts, Words("The card that was drawn comes next.")) if self.must_draw else parts
+
+    def _record(self) -> Document:
+        start = self._entries[0].before if self._entries else self.view
+        return {
+            "companion": {"hand": start.hand, "first": start.player},
+            "moves": [str(entry.action) for entry in self._entries],
+        }
+
+    def _replay(self, move: str, place: object = None) -> Companion:
+        word, _, rest = move.partition(" ")
+        if word == "draw":
+            return self.draw(rest)
+        if word == "forgot" and rest.isdecimal():
+            return self.skip_draw(int(rest))
+        return self.reshuffle() if move == "reshuffle" else self.play(move)
 
     @property
     def _board(self) -> RealBoard:

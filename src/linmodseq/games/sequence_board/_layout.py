@@ -10,6 +10,7 @@ from linmodseq.games.sequence_board._board import (
     DISTINCT_CARDS,
     PLAYABLE,
     ROWS,
+    SQUARE_AT,
     each_square,
 )
 
@@ -49,6 +50,9 @@ class BoardLayout:
         for card in cards:
             found |= squares[card]
         return found
+
+    def by_square(self) -> dict[str, str | None]:
+        return {name: None if at & CORNERS else self.card_on[at] for name, at in SQUARE_AT.items()}
 
     def rows(self) -> list[str]:
         return [" ".join(self.card_on[square] for square in row) for row in ROWS]

@@ -49,6 +49,14 @@ def read_layout(layout: LayoutLike) -> BoardLayout:
     return layout_of(cards)
 
 
+def text_of_file(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read(LONGEST_LAYOUT + 1)
+    except UnicodeDecodeError:
+        raise NotationError(f"{path} is not UTF-8 text; save the layout as that") from None
+
+
 def _lines(layout: LayoutLike) -> list[str]:
     if isinstance(layout, str):
         if len(layout) > LONGEST_LAYOUT:

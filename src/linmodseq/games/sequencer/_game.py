@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Self, SupportsIndex
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from typing import Self, SupportsIndex, cast
 
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, shuffled
-from linmodseq.games._core.built_in import BuiltInGame, BuiltInKind, BuiltInState, Log, logged
+from linmodseq._support.wording import in_words
+from linmodseq.games._core.about import About
+from linmodseq.games._core.built_in import BuiltInGame, BuiltInState, Log, logged, players_setting
 from linmodseq.games._core.dealing import dealt
 from linmodseq.games._core.described import Described
 from linmodseq.games._core.description import Description
-from linmodseq.games._core.kind import kind_of
 from linmodseq.games._core.protocols import Bot
-from linmodseq.games._core.seats import PlayersLike, best_seats, read_seat
-from linmodseq.games._core.settings import Document, Option, Setting
+from linmodseq.games._core.seats import PlayersLike, TeamNames, as_given, best_seats, read_seat
+from linmodseq.games._core.settings import Converted, setting
 from linmodseq.games.sequencer._bots import BOTS
 from linmodseq.games.sequencer._deck import HAND_SIZE, OUR_DECK, CardsLike, as_hand, read_cards
 from linmodseq.games.sequencer._display import describe
@@ -25,11 +27,9 @@ from linmodseq.games.sequencer._public import PublicState, TableSequence
 from linmodseq.games.sequencer._rule import SequencerRule
 from linmodseq.games.sequencer._rulebook import Rulebook, rulebook
 from linmodseq.games.sequencer._settings import (
-    DeckSetting,
-    Teams,
     TeamsLike,
-    TeamsSetting,
     check_deck,
+    members_of,
     parse_teams_option,
     read_teams,
 )
@@ -37,7 +37,6 @@ from linmodseq.games.sequencer._suggestions import suggestions, unseen
 from linmodseq.games.sequencer._text import listed
 from linmodseq.games.sequencer._turns import Hands, next_player, play_to_sequence, refill
 
-_MAX_SHARE = 0.9
 _HOW_TO_MOVE = """\
 Moves:
   3, 9, 18 for divisible by 3    start a sequence, with three cards or more
@@ -148,7 +147,8 @@ class SequencerState(_StateOrView, BuiltInState[SequencerMove]):
         """
         return self._after(read_move(move), is_recorded=False)
 
-    def _replay(self, move: SequencerMove | str) -> Self:
+    def _replay(self, move: SequencerMove | str, place: object = None) -> Self:
+        """Play a recorded move, which the rules of an older version may have allowed."""
         return self._after(read_move(move), is_recorded=True)
 
     def _after(self, move: SequencerMove, *, is_recorded: bool) -> Self:
@@ -249,6 +249,7 @@ class SequencerView(_StateOrView, Described):
         return describe(self.game, self._public, self.seat, self.hand)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Sequencer(BuiltInGame[int, SequencerState]):
     """Plotinus's game of collecting, and stealing, numbers that have something in common.
 
@@ -270,56 +271,48 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         max_share: a rule is rejected if it matches more than this share of the deck's values.
     """
 
-    __slots__ = ("_book", "_sides")
+    players: Converted[PlayersLike, tuple[str, ...]] = players_setting()
+    _: KW_ONLY
+    teams: Converted[TeamsLike | None, tuple[str, ...]] = setting(
+        None,
+        "a number, or teams of the names in --players: Red=Ada+Cy,Blue=Bo+Di",
+        parse=parse_teams_option,
+        argument=lambda game: members_of(game.players, game.teams, game.sides),
+        worded=lambda teams: [(team, in_words(names)) for team, names in teams.items()],
+        is_minor=True,
+    )
+    deck: Converted[CardsLike | None, tuple[int, ...]] = setting(
+        None,
+        "the cards, as numbers and ranges: 1-100,1-20,144",
+        read=lambda deck: as_hand(OUR_DECK if deck is None else read_cards("deck", deck)),
+        parse=str,
+        argument=lambda game: list(game.deck),
+        is_minor=True,
+    )
+    max_share: float = setting(0.9, "the most of the deck that a rule matches", is_minor=True)
 
-    _kind = BuiltInKind(
+    _about = About(
         "sequencer",
+        _HOW_TO_MOVE,
+        _RULE_SHEET,
         summary="Plotinus's game of numbers that have something in common",
-        how_to_move=_HOW_TO_MOVE,
-        rule_sheet=_RULE_SHEET,
+        has_fixed_moves=True,
     )
 
-    teams = TeamsSetting(
-        "The teams' names, if there are teams.",
-        Option(
-            "--teams",
-            "a number, or teams of the names in --players: Red=Ada+Cy,Blue=Bo+Di",
-            type=parse_teams_option,
-        ),
-        attribute=lambda teams: tuple(dict(teams)),
-        omit=[],
-    )
-    deck = DeckSetting(
-        "Every card, in rising order.",
-        Option("--deck", "the cards, as numbers and ranges: 1-100,1-20,144 (our own deck)"),
-        omit=tuple(sorted(OUR_DECK)),
-    )
-    max_share = Setting[float](
-        "The largest share of the deck's values that a rule may match.",
-        Option(
-            "--max-share", "the most of the deck's values that a rule matches (0.9)", type=float
-        ),
-        omit=_MAX_SHARE,
-    )
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = as_given(self.teams)
+        names, sides = read_teams(self.players, given)
+        check_deck(self.deck, len(self.players), self.max_share)
+        is_listed = isinstance(given, Mapping)  # and may be changed later, or be used up
+        kept = members_of(self.players, names, sides) if is_listed else given
+        self._keep("teams", TeamNames.of(names, kept))
+        self._keep("max_share", float(self.max_share))
+        self._keep("_sides", sides)
 
-    def __init__(
-        self,
-        players: PlayersLike = 2,
-        *,
-        teams: TeamsLike | None = None,
-        deck: CardsLike | None = None,
-        max_share: float = _MAX_SHARE,
-    ) -> None:
-        super().__init__(players)
-        team_names, self._sides = read_teams(self.players, teams)
-        cards = tuple(sorted(OUR_DECK if deck is None else read_cards("deck", deck)))
-        check_deck(cards, len(self.players), max_share)
-        members: Teams = [
-            (team, [name for seat, name in enumerate(self.players) if self._sides[seat] == side])
-            for side, team in enumerate(team_names)
-        ]
-        self._values.update(teams=members, deck=cards, max_share=float(max_share))
-        self._book = rulebook(cards, self.max_share)
+    @cached_property
+    def _book(self) -> Rulebook:
+        return rulebook(self.deck, self.max_share)
 
     @property
     def hand_size(self) -> int:
@@ -329,7 +322,7 @@ class Sequencer(BuiltInGame[int, SequencerState]):
     @property
     def sides(self) -> tuple[int, ...]:
         """Each seat's team, as an index into `teams`; with no teams, the seat itself."""
-        return self._sides
+        return cast("tuple[int, ...]", vars(self)["_sides"])
 
     @property
     def bots(self) -> Mapping[str, Bot[SequencerView, SequencerMove]]:
@@ -371,11 +364,3 @@ class Sequencer(BuiltInGame[int, SequencerState]):
             sequences=(), hand_sizes=sizes, stock_size=len(stock), player=0, passes=0
         )
         return SequencerState(self, public, tuple(map(as_hand, hands)), stock, Log(order))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # Pickle only the settings, not the rulebook and its caches.
-        return _unpickle, (type(self), self._kind.to_json(self))
-
-
-def _unpickle(cls: type[Sequencer], settings: Document) -> object:
-    return kind_of(cls).from_json(cls, settings, {})

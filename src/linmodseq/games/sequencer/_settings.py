@@ -1,53 +1,36 @@
-"""Validating a game's teams and deck, and converting them for ``repr``, files and the command."""
+"""Validating a game's teams and deck."""
 
 from __future__ import annotations
 
-from argparse import ArgumentTypeError
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import SupportsIndex, TypeAlias
 
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.typed_text import plain
 from linmodseq._support.wording import counted, quoted
-from linmodseq.games._core.seats import made_distinct, read_players, read_seat
-from linmodseq.games._core.settings import Document, Functions, Setting
+from linmodseq.games._core.seats import read_players, read_seat
 from linmodseq.games.sequencer._deck import HAND_SIZE
 from linmodseq.games.sequencer._rulebook import FEWEST_MEMBERS
 
 TeamsLike: TypeAlias = SupportsIndex | Mapping[str, Iterable[str | SupportsIndex]]
-# Each team's name and its players. Pairs, as the order matters and a JSON object's does not.
-Teams: TypeAlias = list[tuple[str, list[str]]]
 
 
-class TeamsSetting(Setting[tuple[str, ...]]):
-    def to_source(self, value: Teams) -> str:
-        return repr(dict(value))
-
-    def to_json(self, value: Teams) -> Document:
-        return {self.name: [[team, list(names)] for team, names in value]}
-
-    def from_json(self, saved: Document, functions: Functions) -> object:
-        teams = [team for team in saved[self.name] if team]
-        names = made_distinct(team[0] for team in teams)
-        return {name: team[-1] for name, team in zip(names, teams, strict=True)} or None
-
-
-class DeckSetting(Setting[tuple[int, ...]]):
-    def to_source(self, value: tuple[int, ...]) -> str:
-        return repr(list(value))
-
-    def to_json(self, value: tuple[int, ...]) -> Document:
-        return {self.name: list(value)}
+def members_of(
+    players: tuple[str, ...], teams: tuple[str, ...], sides: tuple[int, ...]
+) -> dict[str, list[str]] | None:
+    seats = list(zip(players, sides, strict=True))
+    return {team: [name for name, s in seats if s == n] for n, team in enumerate(teams)} or None
 
 
 def parse_teams_option(text: str) -> int | dict[str, list[str]]:
-    if text.strip().isdecimal():
-        return int(text)
+    if plain(text).strip().isdecimal():
+        return int(plain(text))
     pairs = [team.partition("=") for team in text.split(",")]
     teams = {name: players.split("+") for name, _, players in pairs if players}
     if len(teams) < len(pairs):
-        raise ArgumentTypeError("give a number, or each team once, as in Red=Ada+Cy,Blue=Bo+Di")
+        raise LinmodseqError("give a number, or each team once, as in Red=Ada+Cy,Blue=Bo+Di")
     return teams
 
 

@@ -1,4 +1,4 @@
-"""A `CardGame`'s settings as JSON. What JSON lacks becomes an object whose one key names its type.
+"""A game's settings as JSON. What JSON lacks becomes an object whose one key names its type.
 
 Code is never stored, so a function or an instance of a user's class is written only to be compared
 with the one that is given to ``load``.
@@ -28,7 +28,7 @@ from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import function_name, quoted, shortened
 
 
-class NeedsInstanceError(Exception):
+class NeedsCodeError(Exception):
     """A file cannot give this function or object back."""
 
 
@@ -36,7 +36,7 @@ def is_storable(value: object) -> bool:
     """Tell whether a saved game can give a setting back, as it cannot a function."""
     try:
         decoded(encoded(value), [type(value)])
-    except (NeedsInstanceError, LinmodseqError):
+    except (NeedsCodeError, LinmodseqError):
         return False
     return True
 
@@ -58,6 +58,8 @@ def _encoded(value: Any) -> Any:
         return _encoded(value.item())
     if kind in _WRITERS:
         return {kind.__name__: _WRITERS[kind](value)}
+    if isinstance(value, Rules):
+        return {"Rules": [*_WRITERS[Rules](value), kind.__name__]}  # type: ignore[misc]
     if isinstance(value, Enum):
         return {"Enum": [kind.__name__, value.name, _encoded(value.value)]}
     if isinstance(value, type) or ismodule(value) or (isroutine(value) and not _bound(value)):
@@ -80,8 +82,6 @@ def _content(value: Any) -> object:
         return _bound(value)
     if isinstance(value, partial):
         return [value.func, value.args, value.keywords]
-    if isinstance(value, Rules):
-        return [value.pack, keywords_of(value)]
     if is_dataclass(value):
         return {each.name: getattr(value, each.name) for each in fields(value) if each.compare}
     if isinstance(value, np.ndarray):
@@ -138,9 +138,9 @@ def decoded(saved: Any, known: Iterable[object]) -> Any:
                 with suppress(ValueError):
                     if encoded(member := enum(decoded(value, known))) == saved:
                         return member
-            raise NeedsInstanceError(shortened(name))
-        case [("unsaved", name) | ("object", [name, _])]:
-            raise NeedsInstanceError(shortened(str(name)))
+            raise NeedsCodeError(shortened(name))
+        case [("unsaved", name) | ("object", [name, _]) | ("Rules", [_, _, name])]:
+            raise NeedsCodeError(shortened(str(name)))
     return _decoded_single(saved)
 
 
@@ -165,16 +165,11 @@ def is_same(saved: Any, given: Any) -> bool:
     return json.dumps(saved) == json.dumps(given)  # as 1 == 1.0 == True
 
 
-def could_be(saved: Any, given: Any) -> bool:
-    """Compare with a setting of format 2, which had only the type's name for many values."""
-    if isinstance(saved, dict) and "unsaved" in saved:
-        if not isinstance(given, dict):
-            return saved["unsaved"] in ("bool", "str_")  # numpy's
-        [(kind, content)] = given.items()
-        name = content[0] if kind in ("Enum", "object") else content if kind == "unsaved" else kind
-        return bool(name == saved["unsaved"])
-    if isinstance(saved, dict) and isinstance(given, dict) and saved.keys() == given.keys():
-        return could_be(list(saved.values()), list(given.values()))
-    if isinstance(saved, list) and isinstance(given, list):
-        return len(saved) == len(given) and all(map(could_be, saved, given))
-    return is_same(saved, given)
+def without_code(saved: Any) -> Any:
+    """Strip a `Rules` of its checks and subclass, and make a function or an object None."""
+    match saved:
+        case {"Rules": [pack, {"dict": keywords}, *_]}:
+            return {"Rules": [pack, {"dict": [each for each in keywords if each[0] != "checks"]}]}
+        case {"unsaved": _} | {"object": _}:
+            return None
+    return saved
