@@ -19,14 +19,14 @@ class Terminated(KeyboardInterrupt):
     """SIGTERM, raised so that it stops the work as Ctrl-C does."""
 
 
-def print_report(work: Callable[[Executor | None], object], workers: int) -> None:
+def print_report(work: Callable[[Executor | None], object], processes: int) -> None:
     """Print what ``work`` returns or, if it is cut short, what it had finished."""
     from concurrent.futures import BrokenExecutor
 
-    from linmodseq._cli.workers import Workers
+    from linmodseq._cli.workers import workers
 
-    count = integer("--workers", workers, 1, 256)
-    with _raising_on_sigterm(), Workers(count) if count > 1 else nullcontext() as executor:
+    count = integer("--workers", processes, 1, 256)
+    with _raising_on_sigterm(), workers(count) if count > 1 else nullcontext() as executor:
         try:
             report = work(executor)
         except BaseException as error:

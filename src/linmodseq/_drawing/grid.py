@@ -1,4 +1,4 @@
-"""The table of periods (§5B) as HTML and text, with a column for each last-position period."""
+"""Tables as text and HTML: of figures, and of periods (§5B). Users' text stays text."""
 
 from __future__ import annotations
 
@@ -104,3 +104,15 @@ def _cell(
             text += "-…"
         sample = f'<div style="font-family:monospace;font-size:85%">{escape(text)}</div>'
     return f'<td style="{_STYLE}"><b>{count:,}</b>{sample}</td>'
+
+
+def html_table(rows: Sequence[Sequence[str]]) -> str:
+    def line(row: Sequence[str], tag: str) -> str:
+        cells = (
+            f'<{tag} style="text-align:left;padding:.2em .8em">{escape(cell)}</{tag}>'
+            for cell in row
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows[1:])
+    return f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"

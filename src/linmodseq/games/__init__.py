@@ -10,23 +10,22 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from linmodseq._support.publishing import publish as _publish
-from linmodseq.games._analysis.bots import SearchBot
-from linmodseq.games._analysis.check import check
-from linmodseq.games._analysis.playtest import compare, playtest
-from linmodseq.games._analysis.report import Comparison, Report
 from linmodseq.games._card_game.game import CardGame
 from linmodseq.games._card_game.moves import Free, Move
 from linmodseq.games._card_game.pile import Pile
 from linmodseq.games._card_game.state import CardGameState, CardGameView
 from linmodseq.games._card_game.table import Table
 from linmodseq.games._core.protocols import Bot, Game, State, View
-from linmodseq.games._judging.findings import Finding
-from linmodseq.games._judging.report import Review
-from linmodseq.games._judging.review import review
-from linmodseq.games._judging.tune import tune
-from linmodseq.games._judging.tuning import Tuning
 from linmodseq.games._play.play import play
 from linmodseq.games._storage.saving import load, save
+from linmodseq.games._trials.bots import SearchBot
+from linmodseq.games._trials.check import check
+from linmodseq.games._trials.findings import Finding
+from linmodseq.games._trials.playtest import compare, playtest
+from linmodseq.games._trials.report import Comparison, Report
+from linmodseq.games._trials.review import Review, review
+from linmodseq.games._trials.tune import tune
+from linmodseq.games._trials.tuning import Tuning
 from linmodseq.games.rummy import Rummy
 from linmodseq.games.sequence_board import SequenceBoard
 from linmodseq.games.sequencer import Sequencer

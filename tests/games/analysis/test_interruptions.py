@@ -169,5 +169,6 @@ def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
     asked = []
     monkeypatch.setattr(ProcessPoolExecutor, "__init__", lambda _, count, **__: asked.append(count))
     monkeypatch.setattr(sys, "platform", "win32")
-    workers.Workers(100)
+    with workers.workers(100):
+        pass
     assert asked == [61]

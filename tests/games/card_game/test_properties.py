@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from linmodseq import Pack, RuleError, Rules, games
 from linmodseq.games import examples
+from linmodseq.games._trials.match import Trial
 
 pytestmark = pytest.mark.no_cover  # too slow under coverage
 
@@ -136,7 +137,8 @@ def test_the_fast_way_gives_the_same_games_as_states(game, bot, against, most):
     match = report._match
     for record in report.records():
         last = report.replay(record)[-1]  # it raises if the result differs
-        assert match.last_state((record["seed"], record["seats"])) == (record["moves"], last)
+        played, quick = match.play_out(Trial(record["seed"], record["seats"]))
+        assert (played.record(), quick) == (record, last)
 
 
 @every_game
@@ -145,7 +147,7 @@ def test_bots_that_sample_play_the_same_both_ways(game):
         report = games.playtest(game, bot, trials=1, seed=1, max_moves=12)
         [record] = report.records()
         last = report.replay(record)[-1]
-        assert report._match.last_state((record["seed"], record["seats"]))[1] == last
+        assert report._match.play_out(Trial(record["seed"], record["seats"]))[1] == last
 
 
 @every_game

@@ -11,6 +11,7 @@ from card_games import Bids, Shed, Whist, game_of
 
 import linmodseq as lms
 from linmodseq import LinmodseqError, Pack, games
+from linmodseq.games._trials.match import Trial
 
 PACK = Pack(7, 2)
 
@@ -382,8 +383,8 @@ def test_later_shuffles_have_chance_of_their_own():
     assert futures(game.start) > 6
     assert futures(lambda seed: game.start(seed, order="0 1 2")) > 6
     assert futures(lambda seed: game.start(order="0 1 2")) == 1
-    rate = games.playtest(game, "random", trials=500, seed=1).seat_win_rates[0]
-    assert rate.low < 0.5 < rate.high
+    rate = games.playtest(game, "random", trials=1000, seed=1).seat_win_rates[0]
+    assert rate.value == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_new_record_replays_whole_or_cut_down():
@@ -396,6 +397,6 @@ def test_a_new_record_replays_whole_or_cut_down():
 
 def test_a_game_of_ten_thousand_moves_pickles_and_undoes():
     report = games.playtest(game_of(lambda self, table: table.choose(go=True)), "random", trials=1)
-    moves, last = report._match.last_state((1, (0, 0)))
-    assert (moves, report.stall_rate.value, len(last.undo().history)) == (10_000, 1, 9_999)
+    played, last = report._match.play_out(Trial(1, (0, 0)))
+    assert (played.moves, report.stall_rate.value, len(last.undo().history)) == (10_000, 1, 9_999)
     assert pickle.loads(pickle.dumps(last._progress.history)) == last._progress.history

@@ -11,9 +11,8 @@ from known_games import KNOWN, Toy, ToyView, truth
 
 import linmodseq as lms
 from linmodseq import games
-from linmodseq.games._judging.figures import figures
-from linmodseq.games._judging.intervals import percentile, share_between_groups, widest_gap
-from linmodseq.games._judging.study import Study
+from linmodseq.games._trials.figures import figures, percentile, share_between_groups, widest_gap
+from linmodseq.games._trials.study import Study
 
 pytestmark = pytest.mark.no_cover  # too slow under coverage
 
@@ -102,12 +101,12 @@ def test_the_fast_way_counts_what_the_states_show(game, max_moves):
         for bot in ("random", plain_random)
     )
     for task in (task for task in fast.tasks(1, range(3)) if task.kind == "game"):
-        *states, last = fast.match.states(*fast.first_game(task)[1])
+        *states, last = fast.match.states(fast.first_game(task)[1])
         options, played = [len(state.moves()) for state in states], fast.play(task)
         assert played == slow.play(task)
         assert played.turns == len(list(groupby(state.player for state in states)))
         assert (played.options, played.forced) == (sum(options), options.count(1))
-        assert (played.measures, played.is_stalled) == ((seen["seen"](last),), not last.is_over)
+        assert (played.measures, played.stalled) == ((seen["seen"](last),), not last.is_over)
 
 
 @pytest.mark.parametrize("copies", [1, 2])

@@ -110,7 +110,7 @@ def test_the_budget_is_kept_and_is_what_the_bar_counts(space, budget, monkeypatc
         assert (total, unit) == (budget, "games")
         yield counts.append
 
-    monkeypatch.setattr(sys.modules["linmodseq.games._judging.tune"], "progress", progress)
+    monkeypatch.setattr(sys.modules["linmodseq.games._trials.tune"], "progress", progress)
     monkeypatch.setattr(Toss, "play", lambda self, _: stops.append(1) or Toss(self.score, True))
     tuned(space, budget=budget)
     assert 0.8 * budget <= len(stops) == sum(counts) <= budget

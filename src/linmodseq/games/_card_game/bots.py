@@ -11,13 +11,14 @@ from numpy.random import Generator
 
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.random import shuffled
-from linmodseq.games._analysis.bots import immediate_wins, sampler_of
 from linmodseq.games._card_game.blame import blaming_designer
 from linmodseq.games._card_game.layout import Layout
 from linmodseq.games._card_game.moves import Move
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.state import CardGameState, CardGameView, progress_of
 from linmodseq.games._card_game.table import Table
+from linmodseq.games._trials.bots import immediate_wins
+from linmodseq.games._trials.shortcuts import sampler_of
 
 _MOST_TRIED = 200
 _BEST_STANDING = 1e9

@@ -12,7 +12,6 @@ import numpy as np
 
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import shortened
-from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.blame import Line, blaming_designer, current_line, line_of
 from linmodseq.games._card_game.bots import greedy
 from linmodseq.games._card_game.events import Answered, Event, Moved, Pause
@@ -24,6 +23,7 @@ from linmodseq.games._card_game.sampling.script import scripts
 from linmodseq.games._card_game.sampling.search import Guess, Search
 from linmodseq.games._card_game.state import CardGameState, memory_of, progress_of
 from linmodseq.games._card_game.tracing import Caught, Watcher
+from linmodseq.games._trials.bots import random_bot
 
 AnyState = CardGameState[Any]
 

@@ -59,7 +59,9 @@ def _piles(outline: Outline, sight: Sight, seat: int | None) -> Iterator[ShownPi
                 yield ShownPile(f"{outline.names[key]} holds", cards, seat=key)
         elif key != STOCK or any(cards):
             is_stacked = len(cards) > _LONGEST_SPREAD and cards[-1] is not None
-            yield ShownPile(title_of(key), cards, is_stacked=is_stacked, if_empty="empty")
+            yield ShownPile(
+                title_of(key), cards, is_stacked=is_stacked, is_stock=key == STOCK, if_empty="empty"
+            )
     for key, numbers in sight.shown:
         where = f"{outline.names[key]}'s hand" if isinstance(key, int) else key.replace("_", " ")
         yield ShownPile(f"Seen earlier in {where}", shown_cards(as_cards(outline, numbers)))

@@ -10,9 +10,9 @@ from typing import Any, NoReturn, Self
 from linmodseq._cards.card import Card, CardsLike
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.random import Seed, generator, shuffled
-from linmodseq.games._analysis.bots import SearchBot
 from linmodseq.games._card_game.bots import greedy, worth
 from linmodseq.games._card_game.checking import check_card_game
+from linmodseq.games._card_game.controls import CardGameControls
 from linmodseq.games._card_game.layout import Deal
 from linmodseq.games._card_game.moves import Move
 from linmodseq.games._card_game.outline import OUTLINE, outline_of, pack_of
@@ -22,9 +22,11 @@ from linmodseq.games._core.about import About
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import read_players
 from linmodseq.games._core.storable import Document, StorableGame
+from linmodseq.games._trials.bots import SearchBot
+from linmodseq.games._trials.shortcuts import SelfCheckingGame
 
 
-class CardGame(StorableGame):
+class CardGame(StorableGame, SelfCheckingGame):
     """A game of your own: write `setup` and `turn`, and it has states, views, bots and saving.
 
     Make it a frozen dataclass, whose fields are its settings and whose docstring is its rule
@@ -54,6 +56,7 @@ class CardGame(StorableGame):
         "CardGame",
         "Type a move as moves lists it. You can leave its verb out if only one would fit.",
         adds_scores=True,
+        controls=CardGameControls,
     )
 
     def setup(self, table: Table) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from numpy.random import Generator
 
-from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.answers import accepted
 from linmodseq.games._card_game.events import Answered
 from linmodseq.games._card_game.history import History
@@ -17,6 +16,8 @@ from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
 from linmodseq.games._card_game.running import Moment, Program, Runner
 from linmodseq.games._card_game.table import Stop
+from linmodseq.games._trials.bots import random_bot
+from linmodseq.games._trials.shortcuts import Observer
 
 # A turn that makes a list of its options makes it again for each move that is tried.
 _MOST_OPTIONS_MADE = 10**8
@@ -35,6 +36,7 @@ class RandomRunner(Runner):
     ) -> None:
         super().__init__(game, layout, moment.answers)
         self.played: list[Answered] = []
+        self.observer: Observer | None = None
         self._before, self._rngs, self._most_moves = moment.before, rngs, most_moves
 
     def decide(self, question: Question) -> Answered:
@@ -43,7 +45,12 @@ class RandomRunner(Runner):
         pairs = question.pairs
         place = int(self._rngs[question.seat].random() * len(pairs))
         verb, option = pairs[place]
-        self.played.append(answer := question.answer(as_move(verb, option), place))
+        return self._noted(question, question.answer(as_move(verb, option), place))
+
+    def _noted(self, question: Question, answer: Answered) -> Answered:
+        self.played.append(answer)
+        if self.observer:
+            self.observer(question.seat, answer.move, question.pairs.copy)
         return answer
 
 
@@ -86,8 +93,7 @@ class BotsRunner(RandomRunner):
         except Exception as error:  # the designer's code must not catch it, nor be blamed for it
             self._error = error
             raise Stop from None
-        self.played.append(answer)
-        return answer
+        return self._noted(question, answer)
 
 
 class _OneMove(Runner):

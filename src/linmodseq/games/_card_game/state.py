@@ -14,7 +14,6 @@ from linmodseq._cards.hand import Hand
 from linmodseq._rules.meld import Meld
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, generator
-from linmodseq.games._analysis.bots import random_bot
 from linmodseq.games._card_game.answers import accepted
 from linmodseq.games._card_game.display import as_cards, describe
 from linmodseq.games._card_game.events import MELDS, STOCK, Answered, Key
@@ -32,6 +31,8 @@ from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import Description
 from linmodseq.games._core.seats import Seating, read_seat
 from linmodseq.games._core.storable import Document, StorableState
+from linmodseq.games._trials.bots import random_bot
+from linmodseq.games._trials.shortcuts import Observer, QuickState, QuickView
 
 G = TypeVar("G", bound=Program)
 
@@ -51,7 +52,7 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
-class CardGameState(Described, StorableState, Generic[G]):
+class CardGameState(Described, StorableState, QuickState, Generic[G]):
     """A `State` of a `CardGame`. It prints as the public table.
 
     >>> state = games.examples.Eights(players=["Ada", "Bo"]).start(seed=1)
@@ -139,8 +140,8 @@ class CardGameState(Described, StorableState, Generic[G]):
         bots: Sequence[Callable[[Any, Generator], Any]],
         rngs: Sequence[Generator],
         most: int,
+        observer: Observer | None = None,
     ) -> tuple[CardGameState[G], int]:
-        """Have the bots play on with no states in between, as `quick_play_out` describes."""
         game, progress, moment = self.game, self._progress, self._progress.moment
         if self.is_over or not most:
             return self, 0
@@ -150,6 +151,7 @@ class CardGameState(Described, StorableState, Generic[G]):
         else:
             layout = layout_of(outline_of(game), moment.start, moment.before)
             runner = BotsRunner(game, layout, moment, rngs, most, bots, progress.history, _view)
+        runner.observer = observer
         last = runner.run()
         assert last is not None
         history = progress.history.extended(runner.played)
@@ -213,7 +215,7 @@ class CardGameState(Described, StorableState, Generic[G]):
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class CardGameView(Described, Generic[G]):
+class CardGameView(Described, QuickView, Generic[G]):
     """A `View` of a `CardGame`. A card that its seat does not know is None.
 
     >>> view = games.examples.Eights().start(seed=1).view(0)
@@ -307,7 +309,6 @@ class CardGameView(Described, Generic[G]):
         return self._sampler()(int(generator(seed).integers(2**63)))
 
     def _sampler(self, is_quick: bool = False) -> Callable[[int], CardGameState[G]]:
-        """Return a function from a seed to a sample, as `sampler_of` describes."""
         sample = Sampler(self.game, self._memory, self._sight.moves, is_quick).sample
         return lambda seed: CardGameState(self.game, Progress(sample(seed), self._history))
 

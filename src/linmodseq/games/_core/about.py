@@ -14,6 +14,7 @@ from linmodseq._cards.run import Run
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import Rules, keywords_of
 from linmodseq._support.wording import class_title, function_name
+from linmodseq.games._core.controls import Controls
 from linmodseq.games._core.settings import notable_arguments, settings_of
 
 _DOCTEST = re.compile(r"^ *>>>.*(\n.+)*\n*", re.MULTILINE)
@@ -31,6 +32,7 @@ class About(NamedTuple):
         has_fixed_moves: whether no move is a bare number, or starts with a command's word.
         adds_scores: whether a team's score is the sum of its seats', and not given to each.
         explains_melds: whether the rule sheet has its own account of a meld.
+        controls: how its moves are made, and worded, at the table.
     """
 
     name: str = ""
@@ -41,6 +43,7 @@ class About(NamedTuple):
     has_fixed_moves: bool = False
     adds_scores: bool = False
     explains_melds: bool = False
+    controls: type[Controls] = Controls
 
 
 def about(game: object) -> About:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
-from linmodseq.games._core.description import Description
+from linmodseq.games._core.description import Description, ShownPile
 from linmodseq.games._core.html_drawer import as_html
 from linmodseq.games._core.text_drawer import as_text
 
@@ -18,11 +18,15 @@ class Described(ABC):
     def _describe(self) -> Description:
         """Say what to show, from top to bottom."""
 
+    def _parts_to_read(self) -> Description:
+        parts = self._describe()
+        return tuple(p for p in parts if not (isinstance(p, ShownPile) and p.is_only_a_place))
+
     def __repr__(self) -> str:
-        return as_text(self._describe())
+        return as_text(self._parts_to_read())
 
     def _repr_html_(self) -> str:
-        return as_html(self._describe())
+        return as_html(self._parts_to_read())
 
 
 def description_of(shown: Described) -> Description:

@@ -69,6 +69,8 @@ class ShownPile:
     Attributes:
         seat: whose hand it is, if it is a hand.
         is_stacked: whether the top card covers the others, so that only it needs a picture.
+        is_only_a_place: whether only a table shows it, as somewhere to put cards.
+        aside: what follows the title in text.
         note: a few words to follow the cards.
         detail: longer words to go below them.
         separator: what goes between two cards in text.
@@ -79,6 +81,9 @@ class ShownPile:
     cards: tuple[ShownCard | None, ...]
     seat: int | None = None
     is_stacked: bool = False
+    is_stock: bool = False
+    is_only_a_place: bool = False
+    aside: str = ""
     note: str = ""
     detail: str = ""
     separator: str = " "

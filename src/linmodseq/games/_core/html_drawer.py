@@ -70,7 +70,7 @@ def _line(html: str) -> str:
 def _pile(pile: ShownPile) -> str:
     has_top_card = pile.is_stacked and any(pile.cards[-1:])
     covered = pile.cards[:-1] if has_top_card else ()
-    words = escape(" ".join([f"{pile.title}:", *cards_in_words(covered)]))
+    words = escape(" ".join([f"{pile.title}{pile.aside}:", *cards_in_words(covered)]))
     cards = _cards(pile, pile.cards[len(covered) :]) or escape(pile.if_empty or "")
     note = f" ({escape(pile.note)})" if pile.note else ""
     detail = f'<div style="max-width:40em;font-size:85%">{escape(pile.detail)}</div>'

@@ -78,7 +78,8 @@ def _part(part: Part, indent: str) -> str:
 
 def _pile(pile: ShownPile, indent: str) -> str:
     cards = pile.separator.join(cards_in_words(pile.cards)) or pile.if_empty
-    line = _with_note(f"{pile.title}:" if cards is None else f"{pile.title}: {cards}", pile.note)
+    title = f"{pile.title}{pile.aside}:"
+    line = _with_note(title if cards is None else f"{title} {cards}", pile.note)
     if not pile.detail:
         return line
     deeper = indent + _INDENT

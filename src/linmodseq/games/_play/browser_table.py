@@ -13,10 +13,13 @@ from dataclasses import asdict
 from traceback import walk_tb
 from typing import Any
 
+from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq.games._card_game.blame import is_designers
+from linmodseq.games._core.about import rules_in
+from linmodseq.games._core.controls import Controls
+from linmodseq.games._core.melding import as_meld
 from linmodseq.games._play import members, story
-from linmodseq.games._play.controls import Controls, as_meld, controls_of, rules_of
 from linmodseq.games._play.dealt import DealtSession
 from linmodseq.games._play.messages import is_well_formed
 from linmodseq.games._play.scene import Json, Scene, card_back
@@ -171,11 +174,15 @@ class BrowserTable:
         return not state.is_over and bool(state.player == seat)
 
     def _asked_controls(self) -> Controls:
-        self._controls = self._controls or controls_of(self.session.state)
+        self._controls = self._controls or self.session.controls(self.session.state)
         return self._controls
 
+    @property
+    def _rules(self) -> Rules | None:
+        return rules_in(getattr(self.session.state, "game", None))
+
     def _describe(self, seat: int) -> Json:
-        session, scene = self.session, Scene(rules_of(self.session.state), self._color)
+        session, scene = self.session, Scene(self._rules, self._color)
         state, view, seats = session.state, session.state.view(seat), len(session.names)
         shown = {
             "version": self._version,
@@ -256,14 +263,14 @@ class BrowserTable:
                     cards = controls.read(message["cards"])
                     return controls.move(form.verb, cards, message["place"], message["words"])
             case "melds" if form and form.rearranges:
-                rules = rules_of(self.session.state)
+                rules = self._rules
                 melds = [as_meld(rules, controls.read(group)) for group in message["groups"]]
                 return controls.move(form.verb, melds, "", "")
         raise RuleError("that move is not on offer")
 
     def _arranged(self, groups: list[list[str]]) -> Json:
         """Order each group of cards, and say whether it is a meld, without making a move."""
-        controls, rules = self._asked_controls(), rules_of(self.session.state)
+        controls, rules = self._asked_controls(), self._rules
         if not any(form.rearranges for form in controls.forms()):
             raise RuleError("the melds cannot be rearranged now")
         scene, melds = Scene(rules, self._color), []

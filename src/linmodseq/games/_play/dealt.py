@@ -11,9 +11,9 @@ from numpy.random import Generator
 
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.typed_text import name_key
-from linmodseq.games._analysis.bots import find_bot
 from linmodseq.games._card_game.moves import SECRET
 from linmodseq.games._core.about import about
+from linmodseq.games._core.controls import Controls
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import Seating, read_seat
 from linmodseq.games._core.storable import seated
@@ -21,6 +21,7 @@ from linmodseq.games._play import members
 from linmodseq.games._play.members import can_be_saved
 from linmodseq.games._play.session import BotTask, Event, Session
 from linmodseq.games._storage.autosave import Autosave
+from linmodseq.games._trials.bots import find_bot
 
 _HELP = """\
   moves        list legal moves, numbered; then {number} plays one
@@ -77,6 +78,11 @@ class DealtSession(Session):
         if self._is_bots_turn:  # the bot failed, or was interrupted
             return f"The bot has not moved for {self._name}. Enter to try again, undo, save or quit"
         return self._name
+
+    @property
+    def controls(self) -> type[Controls]:
+        """Those of the game that made the state, which a game on the protocols may only wrap."""
+        return about(getattr(self.state, "game", None)).controls
 
     @property
     def title(self) -> str:

@@ -13,6 +13,7 @@ from linmodseq._drawing import svg
 from linmodseq._drawing.layout import POKER, Label, back
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import Rules
+from linmodseq.games._core.controls import STOCK, hand_of, meld_place, pile_place, square_place
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import (
     Board,
@@ -26,10 +27,7 @@ from linmodseq.games._core.description import (
     Words,
     shown_cards,
 )
-from linmodseq.games._play.controls import STOCK, hand_of, meld_place, pile_place, square_place
-from linmodseq.games._play.melding import outlook
-from linmodseq.games.rummy._display import DISCARDS
-from linmodseq.games.rummy._game import RummyView
+from linmodseq.games._core.melding import outlook
 from linmodseq.hands import best_melds
 
 Json: TypeAlias = dict[str, Any]
@@ -73,9 +71,9 @@ class Scene:
 
     def _pile(self, group: str, pile: ShownPile) -> Json:
         return {
-            "place": STOCK if pile.title == "Stock" else pile_place(pile.title),
+            "place": STOCK if pile.is_stock else pile_place(pile.title),
             "group": group,
-            "title": pile.title.removesuffix(", the top last"),
+            "title": pile.title,
             "cards": self._cards(pile.cards),
             "is_stacked": pile.is_stacked,
             "note": pile.note,
@@ -128,9 +126,7 @@ def _picture(label: Label) -> str:
 
 def _description(view: Any, seat: int) -> Description:
     if isinstance(view, Described):
-        # Text leaves out an empty discard pile, but a player needs a place to discard to.
-        lacks_discards = isinstance(view, RummyView) and not view.discards
-        return (*description_of(view), *([ShownPile(DISCARDS, ())] if lacks_discards else []))
+        return description_of(view)
     has_text = str(view) != object.__repr__(view)
     hand = ShownPile("Hand", shown_cards(hand_of(view)), seat=seat)
     return (Words(str(view)), hand) if has_text else (hand,)

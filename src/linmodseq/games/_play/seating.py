@@ -10,13 +10,13 @@ from numpy.random import Generator
 from linmodseq._support.arguments import in_order, integer
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import counted
-from linmodseq.games._analysis.bots import find_bot
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import Seating
 from linmodseq.games._core.storable import seating_of
 from linmodseq.games._play.dealt import DealtSession
 from linmodseq.games._play.members import can_be_saved, default_bot
 from linmodseq.games._storage.autosave import Autosave
+from linmodseq.games._trials.bots import find_bot
 
 Bots: TypeAlias = str | Bot[Any, Any] | Sequence[str | Bot[Any, Any]]
 People: TypeAlias = SupportsIndex | Literal["all"]

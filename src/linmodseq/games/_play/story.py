@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from linmodseq._rules.meld import Meld
 from linmodseq._support.prose import passages
 from linmodseq._support.wording import in_words
-from linmodseq.games._card_game.moves import SECRET, Move
 from linmodseq.games._core.about import for_players
-from linmodseq.games._core.built_in import BuiltInState
+from linmodseq.games._play.members import can_be_saved
 from linmodseq.games._play.dealt import DealtSession
 from linmodseq.games._play.scene import Json
-from linmodseq.games.sequence_board._display import move_in_words
-from linmodseq.games.sequence_board._move import SequenceBoardMove
 
 _MOST_LOGGED = 30
 
@@ -32,32 +28,18 @@ def of(session: DealtSession, view: Any) -> Json:
 
 
 def _log(session: DealtSession, view: Any) -> list[Json]:
-    """List the latest moves. They are secret unless the view, or a built-in game, says not."""
+    """List the latest moves. They are secret unless the view, or a game that is saved, says not."""
     state, earlier = session.state, session.earlier
-    history = getattr(view, "history", state.history if isinstance(state, BuiltInState) else ())
-    history = list(history)
+    history = list(getattr(view, "history", state.history if can_be_saved(state) else ()))
+    told = session.controls.in_words
     return [
         {
             "number": max(len(earlier), len(history)) - back + 1,
             "seat": int(earlier[-back].player),
-            "text": _told(history[-back], earlier[-back]) if back <= len(history) else "a move",
+            "text": told(history[-back], earlier[-back]) if back <= len(history) else "a move",
         }
         for back in range(min(len(earlier), _MOST_LOGGED), 0, -1)
     ]
-
-
-def _told(move: object, before: Any) -> str:
-    if isinstance(move, SequenceBoardMove):
-        return move_in_words(move)
-    if not isinstance(move, Move):
-        return str(move)
-    if move == SECRET:
-        return "a secret choice"
-    option = move.option
-    if isinstance(option, tuple) and all(isinstance(each, Meld) for each in option):
-        unchanged = getattr(before.view(None), "melds", ())
-        option = tuple(meld for meld in option if meld not in unchanged)
-    return str(Move(move.verb.replace("_", " "), option))
 
 
 def _ending(session: DealtSession) -> Json:

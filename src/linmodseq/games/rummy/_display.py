@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from linmodseq._cards.card import Card
 from linmodseq._rules.meld import Meld
@@ -19,7 +20,7 @@ from linmodseq.games._core.description import (
 )
 from linmodseq.games.rummy._position import Public
 
-DISCARDS = "Discards, the top last"
+DISCARDS = "Discards"
 _ENDINGS = {
     "out": "{} has gone out.",
     "stock": "The stock has run out.",
@@ -36,8 +37,8 @@ def describe(
     hand: Iterable[Card],
 ) -> Description:
     parts: list[Part] = [counts, *shown_melds(melds)]
-    if discards:
-        parts.append(ShownPile(DISCARDS, shown_cards(discards), is_stacked=True))
+    pile = ShownPile(DISCARDS, shown_cards(discards), is_stacked=True, aside=", the top last")
+    parts.append(replace(pile, is_only_a_place=not discards))
     if seat is not None:
         parts.append(ShownPile(f"{counts.players[seat]} holds", shown_cards(hand), seat=seat))
     return (*parts, _turn(public, counts.players[public.player]))

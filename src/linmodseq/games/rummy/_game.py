@@ -26,7 +26,6 @@ from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.random import Seed, shuffled
 from linmodseq._support.wording import counted, shortened
-from linmodseq.games._analysis.bots import SearchBot
 from linmodseq.games._core.about import About
 from linmodseq.games._core.built_in import BuiltInGame, BuiltInState, Log, logged, players_setting
 from linmodseq.games._core.dealing import dealt, secret_of
@@ -35,7 +34,9 @@ from linmodseq.games._core.description import CardCounts, Description
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import PlayersLike, best_seats, read_seat
 from linmodseq.games._core.settings import Converted, setting
+from linmodseq.games._trials.bots import SearchBot
 from linmodseq.games.rummy._cache import MoveCache, cache_for
+from linmodseq.games.rummy._controls import RummyControls
 from linmodseq.games.rummy._display import describe, describe_result
 from linmodseq.games.rummy._greedy import greedy_move
 from linmodseq.games.rummy._moves import RummyMove, read_move
@@ -100,6 +101,7 @@ class Rummy(BuiltInGame[Card, "RummyState"]):
         summary="rummy with LINMODSEQ cards, under any rules",
         has_fixed_moves=True,
         explains_melds=True,
+        controls=RummyControls,
     )
 
     def __post_init__(self) -> None:

@@ -9,10 +9,10 @@ from linmodseq._support.errors import LinmodseqError, NotationError, RuleError
 from linmodseq._support.random import Seed, generator
 from linmodseq._support.typed_text import name_key
 from linmodseq._support.wording import quoted
-from linmodseq.games._analysis.bots import find_bot
 from linmodseq.games._core.text_drawer import ruled
 from linmodseq.games._play.session import Event, Session
 from linmodseq.games._storage.autosave import Autosave
+from linmodseq.games._trials.bots import find_bot
 from linmodseq.games.sequence_board import Companion, SequenceBoard, SequenceBoardMove
 from linmodseq.games.sequence_board._board import COLUMNS
 from linmodseq.games.sequence_board._reading import has_square_number, lone_jack, read_cards

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, SupportsIndex, cast
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, generator, shuffled
-from linmodseq.games._analysis.bots import find_bot
 from linmodseq.games._core.about import About
 from linmodseq.games._core.built_in import BuiltInGame, BuiltInState, Log, logged, players_setting
 from linmodseq.games._core.dealing import dealt, reshuffled, secret_of
@@ -23,6 +22,7 @@ from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import PlayersLike, TeamNames, as_given, read_seat
 from linmodseq.games._core.settings import Converted, setting
 from linmodseq.games._core.storable import Document, StorableState
+from linmodseq.games._trials.bots import find_bot
 from linmodseq.games.sequence_board._board import (
     COORDINATE,
     DECK,
@@ -33,6 +33,7 @@ from linmodseq.games.sequence_board._board import (
     without,
 )
 from linmodseq.games.sequence_board._bot_view import public_of
+from linmodseq.games.sequence_board._controls import SequenceBoardControls
 from linmodseq.games.sequence_board._display import MARKS, describe
 from linmodseq.games.sequence_board._greedy import greedy
 from linmodseq.games.sequence_board._layout import STANDARD, BoardLayout
@@ -101,6 +102,7 @@ class SequenceBoard(BuiltInGame[str, "SequenceBoardState"]):
         summary="Sequence, the board game: lines of five chips",
         title="Sequence",
         has_fixed_moves=True,
+        controls=SequenceBoardControls,
     )
 
     def __post_init__(self) -> None:

@@ -11,8 +11,8 @@ from heapq import nlargest
 from math import exp, fsum, log1p, sqrt
 from operator import itemgetter, mul
 
-from linmodseq.games._analysis.bots import SearchBot
 from linmodseq.games._core.protocols import State
+from linmodseq.games._trials.bots import SearchBot
 from linmodseq.games.sequence_board._board import (
     CORNERS,
     JACKS,

@@ -8,8 +8,8 @@ from typing import Protocol
 
 from numpy.random import Generator
 
-from linmodseq.games._analysis.bots import SearchBot
 from linmodseq.games._core.protocols import Bot
+from linmodseq.games._trials.bots import SearchBot
 from linmodseq.games.sequencer._moves import SequencerMove
 
 # The value of a win, in points. It is more than any lead that a few more turns could give.

@@ -20,6 +20,7 @@ from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import PlayersLike, TeamNames, as_given, best_seats, read_seat
 from linmodseq.games._core.settings import Converted, setting
 from linmodseq.games.sequencer._bots import BOTS
+from linmodseq.games.sequencer._controls import SequencerControls
 from linmodseq.games.sequencer._deck import HAND_SIZE, OUR_DECK, CardsLike, as_hand, read_cards
 from linmodseq.games.sequencer._display import describe
 from linmodseq.games.sequencer._moves import SequencerMove, read_move
@@ -297,6 +298,7 @@ class Sequencer(BuiltInGame[int, SequencerState]):
         _RULE_SHEET,
         summary="Plotinus's game of numbers that have something in common",
         has_fixed_moves=True,
+        controls=SequencerControls,
     )
 
     def __post_init__(self) -> None:

@@ -8,11 +8,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from linmodseq._support.estimate import Estimate
-from linmodseq.games._analysis.batches import run_trials
-from linmodseq.games._judging.catalogue import SEARCHED
-from linmodseq.games._judging.figures import figures
-from linmodseq.games._judging.outcomes import Outcome
-from linmodseq.games._judging.study import Study, Task
+from linmodseq.games._trials.batches import run_trials
+from linmodseq.games._trials.catalogue import SEARCHED
+from linmodseq.games._trials.figures import figures
+from linmodseq.games._trials.study import Outcome, Study, Task
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.progress import progress
 from linmodseq._support.random import Seed, generator
 from linmodseq._support.wording import counted, quoted
-from linmodseq.games._analysis.batches import run_trials
-from linmodseq.games._analysis.match import MAX_MOVES, Bots, Match, Record
-from linmodseq.games._analysis.report import Comparison, Report
 from linmodseq.games._core.protocols import Bot, Game, M, V
+from linmodseq.games._trials.batches import collect
+from linmodseq.games._trials.match import MAX_MOVES, Bots, Match, Played
+from linmodseq.games._trials.report import Comparison, Report
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -53,7 +52,7 @@ def playtest(
         executor: any ``concurrent.futures.Executor``, to be sent batches of games.
         max_moves: a game that has not ended after this many moves is counted as stalled.
     """
-    records: list[Record] = []
+    records: list[Played] = []
     try:
         match = Match.checked(game, bots, against, max_moves)
         _play(match, _game_seeds(seed, trials), executor, records)
@@ -88,7 +87,7 @@ def compare(
     if not variants:
         raise LinmodseqError("variants is empty; give at least one game, with its name")
     matches: dict[str, Match[M, V]] = {}
-    records: dict[str, list[Record]] = {name: [] for name in variants}
+    records: dict[str, list[Played]] = {name: [] for name in variants}
 
     def comparison() -> Comparison[M, V]:
         begun = (name for name in matches if records[name])
@@ -116,16 +115,9 @@ def _game_seeds(seed: Seed, trials: SupportsIndex) -> list[int]:
 
 
 def _play(
-    match: Match[M, V], seeds: list[int], executor: Executor | None, records: list[Record]
+    match: Match[M, V], seeds: list[int], executor: Executor | None, records: list[Played]
 ) -> None:
-    """Add to ``records`` as games finish, so that the caller has them whatever happens."""
-    with progress(len(seeds), "games") as done:
-
-        def keep(batch: list[Record]) -> None:
-            records.extend(batch)
-            done(len(batch))
-
-        run_trials(match.play, match.trials(seeds), len(seeds), executor, keep)
+    collect(records, match.play, match.trials(seeds), len(seeds), executor, "games")
 
 
 def attach_partial(error: BaseException, partial: object, games: int) -> None:

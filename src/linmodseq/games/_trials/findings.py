@@ -12,11 +12,18 @@ from typing import Any, NamedTuple
 
 from linmodseq._support.estimate import Estimate, share
 from linmodseq._support.wording import counted, in_words
-from linmodseq.games._analysis.match import Match, Trial
 from linmodseq.games._core.protocols import State
-from linmodseq.games._judging.catalogue import SERIOUS_STALLS, written
-from linmodseq.games._judging.outcomes import Comeback, Outcome, Played, Replayed, duels_of, of_kind
-from linmodseq.games._judging.study import Study, Task
+from linmodseq.games._trials.catalogue import SERIOUS_STALLS, written
+from linmodseq.games._trials.match import Match, Played, Trial
+from linmodseq.games._trials.study import (
+    Comeback,
+    Outcome,
+    Replayed,
+    Study,
+    Task,
+    duels_of,
+    of_kind,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +59,7 @@ class Finding:
         [False, False]
         """
         match, trial = self._game
-        return list(match.states(*trial))
+        return list(match.states(trial))
 
     def __str__(self) -> str:
         return f"Serious: {self.text}" if self.is_serious else self.text
@@ -113,7 +120,7 @@ def win_rates(games: Sequence[Played]) -> list[Estimate]:
 
 def _stalls(stalls: Estimate, evidence: _Evidence) -> Iterator[_Flaw]:
     if stalls.low > 0.01:
-        example = evidence.game_with_most(lambda game: game.is_stalled)
+        example = evidence.game_with_most(lambda game: game.stalled)
         sentence = "Games stall before they reach a proper end"
         yield _Flaw(sentence, stalls.low > SERIOUS_STALLS, example)
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from linmodseq._cards.card import Card
-from linmodseq._cards.run import Run
+from linmodseq._cards.card import Card, space_of
+from linmodseq._cards.run import Run, read_run
 from linmodseq._packs.base import copies_in
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.reordering import order_to_add, order_to_lay
@@ -63,3 +63,14 @@ def at_the_ends(rules: Rules, meld: Meld, cards: Sequence[Card]) -> tuple[Sequen
     old, new = tuple(meld), tuple(longer)
     start = next(at for at in range(len(cards) + 1) if new[at : at + len(old)] == old)
     return new[:start], new[start + len(old) :]
+
+
+def as_meld(rules: Rules | None, cards: Sequence[Card]) -> Meld:
+    """Put picked cards in order, whether or not the rules allow them."""
+    check_one_multiplicity(cards)
+    return in_order(rules, cards)
+
+
+def check_one_multiplicity(cards: Sequence[Card]) -> None:
+    """Refuse cards from several parts of a combined pack, which no `Run` can hold."""
+    read_run(tuple(dict.fromkeys(map(space_of, cards))), cards)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from math import ceil, copysign, isfinite, log2, sqrt
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic
 
 import numpy as np
 from numpy.random import Generator
@@ -15,14 +15,10 @@ from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import function_name, quoted
 from linmodseq.games._core.protocols import Bot, Game, M, State, V, View
+from linmodseq.games._trials.shortcuts import QuickState, Sample, sampler_of
 
 # A playout that has not ended by now is judged as it stands.
 _LONGEST_PLAYOUT = 1000
-
-Sample: TypeAlias = Callable[[int], State[Any, Any]]
-PlayOut: TypeAlias = Callable[
-    [Sequence[Bot[Any, Any]], Sequence[Generator], int], tuple[State[Any, Any], int]
-]
 
 
 def random_bot(view: View[M], rng: Generator) -> M:
@@ -112,21 +108,10 @@ class SearchBot(Generic[M, V]):
         return (self.value or _outcome)(last, seat)
 
 
-def sampler_of(view: Any, is_quick: bool = False) -> Sample:
-    """Return a function from a seed to a sample of a view.
-
-    That of a `CardGame` builds on its earlier samples, where they are hard to find. If it is quick,
-    a sample agrees only with the view and the turn in progress.
-    """
-    sampler = getattr(view, "_sampler", None)
-    sample: Sample = sampler(is_quick) if sampler else view.sample
-    return sample
-
-
 def immediate_wins(state: State[M, Any], moves: Sequence[M]) -> Iterator[M]:
     """Yield those of the moves that win the game outright."""
-    if winning_moves := getattr(state, "_winning_moves", None):
-        return (move for move in winning_moves() if move in moves)
+    if isinstance(state, QuickState):
+        return (move for move in state._winning_moves() if move in moves)  # noqa: SLF001
     return (move for move in moves if _has_won(state.play(move), state.player))
 
 
@@ -137,20 +122,11 @@ def _has_won(state: State[Any, Any], seat: int) -> bool:
     return {sides[winner] for winner in state.winners} == {sides[seat]}
 
 
-def quick_play_out(state: object) -> PlayOut | None:
-    """Return a state's own way to let bots play on, if it has one, as a `CardGame`'s does.
-
-    It takes each seat's bot, each seat's generator and the most moves to play. It returns the last
-    state and the number of moves.
-    """
-    return getattr(state, "_play_out", None)
-
-
 def played_out(state: State[M, Any], bot: Bot[Any, M], rng: Generator, most: int) -> State[M, Any]:
     """Return the state after one bot has played every seat, to the end or for ``most`` moves."""
-    if play_out := quick_play_out(state):
+    if isinstance(state, QuickState):
         seats = len(state.scores)
-        return play_out([bot] * seats, [rng] * seats, most)[0]
+        return state._play_out([bot] * seats, [rng] * seats, most)[0]  # noqa: SLF001
     for _ in range(most):
         if state.is_over:
             break

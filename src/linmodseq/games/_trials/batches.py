@@ -9,10 +9,11 @@ from concurrent import futures
 from itertools import islice
 from math import ceil
 from time import thread_time
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.progress import progress
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -26,6 +27,24 @@ _FEWEST_LATER_BATCHES = 48
 _LARGEST_BATCH = 500
 _BATCH_SECONDS = 0.5  # about as much of a worker's work as an interruption loses
 _MOST_WAITING = 4096
+
+
+def collect(
+    results: list[R],
+    run: Callable[[T], R],
+    trials: Iterable[T],
+    count: int,
+    executor: Executor | None,
+    unit: str,
+) -> None:
+    """Add to ``results`` as trials finish, so that the caller has them whatever happens."""
+    with progress(count, unit) as done:
+
+        def keep(batch: list[R]) -> None:
+            results.extend(batch)
+            done(len(batch))
+
+        run_trials(run, trials, count, executor, keep)
 
 
 def run_trials(
@@ -48,7 +67,7 @@ def run_trials(
     if not isinstance(executor, futures.Executor):
         expected = "a concurrent.futures.Executor (for Dask, pass client.get_executor())"
         raise wrong_type("executor", expected, executor)
-    job = _Parcel(run) if isinstance(executor, futures.ProcessPoolExecutor) else run
+    job = _pickled(run) if isinstance(executor, futures.ProcessPoolExecutor) else run
     waiting: deque[Future[tuple[list[R], float]]] = deque()
 
     def submit(size: int, most_waiting: int) -> None:
@@ -64,30 +83,22 @@ def run_trials(
             keep(results)
             size = int(_BATCH_SECONDS * len(results) / seconds) if seconds else largest
             submit(max(min(size, largest), 1), _MOST_WAITING)
-    finally:
+    except BaseException as fault:
         for future in waiting:
-            if not future.cancel() and future.done():
+            # A broken pool is failing its futures, and Python 3.11's cannot skip a cancelled one.
+            is_cancelled = not isinstance(fault, futures.BrokenExecutor) and future.cancel()
+            if future.done() and not is_cancelled:
                 error = future.exception()
                 keep(getattr(error, "results_before", []) if error else future.result()[0])
+        raise
 
 
-class _Parcel:
-    """A function that is unpickled when it is called, as a pool dies if a worker cannot do that."""
-
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._function: Any = None
-        try:
-            self._data = pickle.dumps(function)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise _cannot_send(error) from error
-
-    def __call__(self, trial: object) -> Any:
-        if self._function is None:
-            try:
-                self._function = pickle.loads(self._data)
-            except (AttributeError, ImportError) as error:
-                raise _cannot_send(error) from None
-        return self._function(trial)
+def _pickled(run: object) -> bytes:
+    """Pickle a job here, for `_run_batch` to load, as a pool dies if a worker itself cannot."""
+    try:
+        return pickle.dumps(run)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise _cannot_send(error) from error
 
 
 def _cannot_send(error: Exception) -> LinmodseqError:
@@ -98,8 +109,12 @@ def _cannot_send(error: Exception) -> LinmodseqError:
     )
 
 
-def _run_batch(run: Callable[[T], R], batch: Sequence[T]) -> tuple[list[R], float]:
+def _run_batch(job: Callable[[T], R] | bytes, batch: Sequence[T]) -> tuple[list[R], float]:
     """Return the results, and the processor time that they took."""
+    try:
+        run = pickle.loads(job) if isinstance(job, bytes) else job
+    except (AttributeError, ImportError) as error:
+        raise _cannot_send(error) from None
     results, start = [], thread_time()
     try:
         for trial in batch:

@@ -7,17 +7,19 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from math import isfinite
-from typing import Generic, NamedTuple, NotRequired, SupportsIndex, TypeAlias, TypedDict
+from math import factorial, isfinite
+from typing import Any, Generic, NamedTuple, NotRequired, SupportsIndex, TypeAlias, TypedDict, cast
 
 import numpy as np
+from numpy.random import Generator
 
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.random import shuffled_range
 from linmodseq._support.wording import counted, quoted
-from linmodseq.games._analysis.bots import find_bot, quick_play_out
-from linmodseq.games._analysis.lineups import lineups
 from linmodseq.games._core.protocols import Bot, Game, M, State, V
+from linmodseq.games._trials.bots import find_bot
+from linmodseq.games._trials.shortcuts import Observer, QuickState
 
 MAX_MOVES = 10_000
 RECORD_VERSION = 2
@@ -41,10 +43,47 @@ class Record(TypedDict):
 
 
 class Trial(NamedTuple):
-    """All that decides one game: its seed, and the bot in each seat."""
+    """All that decides one game: its seed, and the bot in each seat.
+
+    A *playout* goes on from ``start`` instead of dealing, and adds ``shift`` to the bots' seed.
+    """
 
     seed: int
     seats: tuple[int, ...]
+    start: State[Any, Any] | None = None
+    shift: int = 0
+
+
+class Played(NamedTuple):
+    """What is kept of one game, whatever its length. Only a review fills in the last five.
+
+    Attributes:
+        wins: each side's share of the win; all are 0 if nobody won.
+        options: the number of legal moves, added up over the game.
+    """
+
+    seed: int
+    seats: tuple[int, ...]
+    scores: tuple[float, ...]
+    winners: tuple[int, ...]
+    moves: int
+    stalled: bool
+    wins: tuple[float, ...]
+    has_own_chance: bool
+    turns: int = 0
+    options: int = 0
+    forced: int = 0
+    margin: float | None = None
+    measures: tuple[float | None, ...] = ()
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether the win was shared, or the game came to its end with no winner."""
+        return max(self.wins) < 1 if any(self.wins) else not self.stalled
+
+    def record(self) -> Record:
+        record = cast("Record", dict(zip(self._fields[:6], self, strict=False)))
+        return record | {"version": RECORD_VERSION} if self.has_own_chance else record
 
 
 def check_is_game(game: object) -> None:
@@ -112,63 +151,63 @@ class Match(Generic[M, V]):
         rng = np.random.default_rng([seeds[0], 2])
         return map(Trial, seeds, lineups(self.places, len(self.bots), rng))
 
-    def play(self, trial: Trial) -> Record:
-        record = self.record(trial, *self.last_state(trial))
-        check_finite(record)
-        return record
+    def play(self, trial: Trial) -> Played:
+        return self.play_out(trial)[0]
 
-    def last_state(self, trial: Trial) -> tuple[int, State[M, V]]:
-        """Play a game, and return the number of moves and the state that they lead to."""
-        seed, seats = trial
-        first, fault = self.game.start(seed), None
-        if play_out := quick_play_out(first):
+    def play_out(
+        self, trial: Trial, observer: Observer | None = None
+    ) -> tuple[Played, State[M, V]]:
+        """Play a game, and return its record and its last state."""
+        first, fault = self._first_state(trial), None
+        if isinstance(first, QuickState):
             try:
-                bots = [self.bots[bot] for bot in seats]
-                last, moves = play_out(bots, self._generators(seed), self.max_moves)
+                bots, rngs = [self.bots[bot] for bot in trial.seats], self._generators(trial)
+                last, moves = first._play_out(bots, rngs, self.max_moves, observer)  # noqa: SLF001
             except Exception as error:  # playing it again, move by move, says where and who
                 fault = error
             else:
-                return moves, last
-        [(moves, last)] = deque(enumerate(self._states_from(first, seed, seats)), maxlen=1)
+                return _finite(self.record(trial, moves, last)), last
+        [(moves, state)] = deque(enumerate(self._states_from(first, trial, observer)), maxlen=1)
         if fault:
-            raise LinmodseqError(f"in the game with seed {seed}, {fault!r} was raised") from fault
-        return moves, last
+            raise _failure(trial, moves, "it raised", fault) from fault
+        return _finite(self.record(trial, moves, state)), state
 
-    def _generators(self, seed: int) -> list[np.random.Generator]:
-        return [np.random.default_rng([seed, seat, 1]) for seat in range(self.seats)]
+    def states(self, trial: Trial, is_from_0_2_0: bool = False) -> Iterator[State[M, V]]:
+        """Yield each state of a game, from the deal to the end or the stall."""
+        first = self._first_state(trial)
+        if is_from_0_2_0 and isinstance(first, QuickState):
+            first = first._as_0_2_0_dealt()  # noqa: SLF001
+        return self._states_from(first, trial)
 
-    def record(self, trial: Trial, moves: int, state: State[M, V]) -> Record:
+    def record(self, trial: Trial, moves: int, state: State[M, V]) -> Played:
         """Sum up a game from its last state."""
-        seed, seats = trial
         try:
             scores, winners = tuple(state.scores), tuple(state.winners) if state.is_over else ()
         except Exception as error:
-            raise _failure(seed, moves, "scoring raised", error) from error
-        record: Record = {
-            "seed": seed,
-            "seats": seats,
-            "scores": scores,
-            "winners": winners,
-            "moves": moves,
-            "stalled": not state.is_over or getattr(state, "is_stalled", False),
-        }
-        if hasattr(state, "_as_0_2_0_dealt"):
-            record["version"] = RECORD_VERSION
-        return record
+            raise _failure(trial, moves, "scoring raised", error) from error
+        won = {self.sides[seat] for seat in winners}
+        return Played(
+            seed=trial.seed,
+            seats=trial.seats,
+            scores=scores,
+            winners=winners,
+            moves=moves,
+            stalled=bool(not state.is_over or getattr(state, "is_stalled", False)),
+            wins=tuple([1 / len(won) if s in won else 0.0 for s in range(max(self.sides) + 1)]),
+            has_own_chance=isinstance(state, QuickState),
+        )
 
-    def states(
-        self, seed: int, seats: Sequence[int], is_from_0_2_0: bool = False
-    ) -> Iterator[State[M, V]]:
-        """Yield each state of a game, from the deal to the end or the stall."""
-        first = self.game.start(seed)
-        if is_from_0_2_0 and (dealt_again := getattr(first, "_as_0_2_0_dealt", None)):
-            first = dealt_again()
-        return self._states_from(first, seed, seats)
+    def _first_state(self, trial: Trial) -> State[M, V]:
+        return self.game.start(trial.seed) if trial.start is None else trial.start
+
+    def _generators(self, trial: Trial) -> list[np.random.Generator]:
+        seed = trial.seed + trial.shift
+        return [np.random.default_rng([seed, seat, 1]) for seat in range(self.seats)]
 
     def _states_from(
-        self, state: State[M, V], seed: int, seats: Sequence[int]
+        self, state: State[M, V], trial: Trial, observer: Observer | None = None
     ) -> Iterator[State[M, V]]:
-        rngs = self._generators(seed)
+        rngs, seats = self._generators(trial), trial.seats
         yield state
         for number in range(1, self.max_moves + 1):
             if state.is_over:
@@ -176,6 +215,8 @@ class Match(Generic[M, V]):
             seat, played = state.player, []
             try:
                 played.append(self.bots[seats[seat]](state.view(seat), rngs[seat]))
+                if observer:
+                    observer(seat, played[0], state.moves)
                 state = state.play(played[0])
             except Exception as error:
                 with suppress(Exception):  # moves() may be what raised
@@ -183,16 +224,17 @@ class Match(Generic[M, V]):
                         return
                 what = f"played {quoted(str(played[0]))}, which raised" if played else "raised"
                 who = f"the bot {self.names[seats[seat]]} in seat {seat}"
-                raise _failure(seed, number, f"{who} {what}", error) from error
+                raise _failure(trial, number, f"{who} {what}", error) from error
             yield state
 
 
-def check_finite(record: Record) -> None:
-    if not all(map(isfinite, record["scores"])):
+def _finite(played: Played) -> Played:
+    if not all(map(isfinite, played.scores)):
         raise LinmodseqError(
-            f"the game with seed {record['seed']} has the scores {quoted(record['scores'])}, but "
-            "a mean needs finite ones; use a large number, or name the winners"
+            f"the game with seed {played.seed} has the scores {quoted(played.scores)}, but a mean "
+            "needs finite ones; use a large number, or name the winners"
         )
+    return played
 
 
 def _repeated_round_table(bots: int, sides: Sequence[int]) -> tuple[int, ...]:
@@ -223,7 +265,35 @@ def _check_room_for_field(bots: int, sides: int) -> None:
         )
 
 
-def _failure(seed: int, move: int, what: str, error: Exception) -> LinmodseqError:
+def _failure(trial: Trial, move: int, what: str, error: Exception) -> LinmodseqError:
+    where = f"at move {move}" if trial.start is None else "in a playout"
     return LinmodseqError(
-        f"at move {move} of the game with seed {seed}, {what} {type(error).__name__}: {error}"
+        f"{where} of the game with seed {trial.seed}, {what} {type(error).__name__}: {error}"
     )
+
+
+def lineups(places: Sequence[int], bots: int, rng: Generator) -> Iterator[tuple[int, ...]]:
+    """Yield the bot in each seat, for one game after another, without end.
+
+    ``places`` numbers the seats from 0, and seats with one number get one bot. If there are more
+    places than bots, the last bot fills the rest.
+
+    The bots go round the table in one order, then in another. No order comes again until every
+    one has been used, and they come at random, so that a playtest too short for them all favours
+    no bot.
+    """
+    count = max(places) + 1
+    while True:
+        for rank in shuffled_range(factorial(count - 1), rng):
+            order = [min(bot, bots - 1) for bot in _order_round_table(count, rank)]
+            for shift in range(count):
+                yield tuple(order[(place - shift) % count] for place in places)
+
+
+def _order_round_table(count: int, rank: int) -> list[int]:
+    """Return one of the (count - 1)! orders that begin with 0."""
+    order, waiting = [0], list(range(1, count))
+    while waiting:
+        rank, chosen = divmod(rank, len(waiting))
+        order.append(waiting.pop(chosen))
+    return order

@@ -1,28 +1,42 @@
-"""What a review found, and how it is shown."""
+"""A review: playing its games, and showing what they found."""
 
 from __future__ import annotations
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from io import BytesIO
 from textwrap import fill
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
-from linmodseq._drawing.grid import text_table
+from linmodseq._drawing.grid import html_table, text_table
+from linmodseq._support.arguments import integer
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.estimate import Estimate
+from linmodseq._support.random import Seed, generator
 from linmodseq._support.wording import counted, in_words, quoted
-from linmodseq.games._analysis.tables import html_table
-from linmodseq.games._judging.catalogue import FIGURES, SEARCHED, UP_TO_ONE, written
-from linmodseq.games._judging.figures import figures
-from linmodseq.games._judging.findings import Finding, findings, side_names, win_rates
-from linmodseq.games._judging.outcomes import Comeback, Duel, Outcome, Played, Replayed, of_kind
-from linmodseq.games._judging.plots import plot
-from linmodseq.games._judging.study import Study
+from linmodseq.games._core.protocols import Bot, Game, M, V
+from linmodseq.games._trials.batches import collect
+from linmodseq.games._trials.catalogue import FIGURES, SEARCHED, UP_TO_ONE, written
+from linmodseq.games._trials.figures import figures
+from linmodseq.games._trials.findings import Finding, findings, side_names, win_rates
+from linmodseq.games._trials.match import MAX_MOVES, Played
+from linmodseq.games._trials.playtest import attach_partial
+from linmodseq.games._trials.plots import plot_review
+from linmodseq.games._trials.study import (
+    Comeback,
+    Duel,
+    Measures,
+    Outcome,
+    Replayed,
+    Study,
+    of_kind,
+)
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from matplotlib.figure import Figure
 
 _WIDTH = 92
@@ -35,6 +49,8 @@ _NO_EVIDENCE = {
     "skill": "random play never lost",
     "depth": "the weaker search never lost",
 }
+
+_MOST_TRIALS = 10**6
 
 
 class Review(Mapping[str, Estimate]):
@@ -69,7 +85,7 @@ class Review(Mapping[str, Estimate]):
         rates = {}
         if "seat_gap" in self:
             rates = dict(zip(side_names(self._study), win_rates(self._games), strict=True))
-        return plot(
+        return plot_review(
             [game.turns for game in self._games],
             rates,
             {name: self[name] for name in UP_TO_ONE if name in self},
@@ -156,3 +172,59 @@ class Review(Mapping[str, Estimate]):
 
 def _with_seed(finding: Finding) -> str:
     return f"{finding} See the game with seed {finding.seed}."
+
+
+def review(
+    game: Game[M, V],
+    bot: str | Bot[V, M] = "random",
+    *,
+    trials: SupportsIndex = 1000,
+    search_trials: SupportsIndex = 0,
+    only: str | Iterable[str] | None = None,
+    measures: Measures | None = None,
+    seed: Seed = None,
+    executor: Executor | None = None,
+    max_moves: SupportsIndex = MAX_MOVES,
+) -> Review:
+    """Measure a game's length, choices, fairness and luck, and say what is wrong with it.
+
+    >>> left = {"left": lambda state: state.view(None).stock_size}
+    >>> review = games.review(games.examples.Eights(), trials=20, only=["turns"], measures=left)
+    >>> list(review)
+    ['turns', 'left']
+
+    After an error or Ctrl-C, the exception's ``partial`` is a `Review` of the games that had
+    finished, or None if there were none.
+
+    Args:
+        game: any `Game`.
+        bot: a name or a function, which plays every seat.
+        trials: how many games it plays. ``luck`` takes as many again, played at random.
+        search_trials: how many games to give each of ``comebacks``, ``skill`` and ``depth``,
+            which are slow, and absent without it.
+        only: the figures to measure, which spares the work of the others.
+        measures: figures of your own, by name. Each is a function of a game's last state, and
+            gives a number, True or False for a share, or None to leave that game out.
+        seed: one seed gives one review, whatever the executor.
+        executor: any ``concurrent.futures.Executor``, to be sent batches of games.
+        max_moves: a game that has not ended after this many moves is counted as stalled.
+    """
+    outcomes: list[Outcome] = []
+    try:
+        study = Study.checked(game, bot, only=only, measures=measures, max_moves=max_moves)
+        plain = range(integer("trials", trials, 1, _MOST_TRIALS))
+        searched = range(integer("search_trials", search_trials, 0, _MOST_TRIALS))
+        slow = [name for name in SEARCHED if name in study.names]
+        if slow and only is not None and not searched:
+            raise LinmodseqError(
+                f"to measure {in_words(slow)}, give search_trials= (--search-trials), such as 100"
+            )
+        root = int(generator(seed).integers(2**63))
+        tasks, slow_tasks = list(study.tasks(root, plain)), list(study.search_tasks(root, searched))
+        collect(outcomes, study.play, tasks, len(tasks), executor, "trials")
+        collect(outcomes, study.play, slow_tasks, len(slow_tasks), executor, "search trials")
+    except BaseException as error:
+        finished = len({outcome.seed for outcome in outcomes})
+        attach_partial(error, Review(study, outcomes) if outcomes else None, finished)
+        raise
+    return Review(study, outcomes)

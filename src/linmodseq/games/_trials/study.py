@@ -1,31 +1,28 @@
-"""Which games a review plays, and playing them."""
+"""Which games a review plays, and what it keeps of each."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import isfinite
 from numbers import Real
 from statistics import fmean
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import quoted
-from linmodseq.games._analysis.bots import SearchBot, find_bot, random_bot
-from linmodseq.games._analysis.match import MAX_MOVES, Match, Trial, check_finite
-from linmodseq.games._card_game.game import CardGame
-from linmodseq.games._card_game.state import CardGameState
+from linmodseq.games._core.about import about
 from linmodseq.games._core.protocols import Bot, Game, State
-from linmodseq.games._judging.at_random import winners_with_fixed_shuffles
-from linmodseq.games._judging.catalogue import FIGURES, OF_RIVALS, SEARCHED
-from linmodseq.games._judging.outcomes import Comeback, Duel, Outcome, Played, Replayed, Wins
-from linmodseq.games._judging.watching import watched
+from linmodseq.games._trials.bots import SearchBot, find_bot, random_bot
+from linmodseq.games._trials.catalogue import FIGURES, OF_RIVALS, SEARCHED
+from linmodseq.games._trials.match import MAX_MOVES, Match, Played, Trial
+
+# Each side's share of one game's win; all are 0 if nobody won.
+Wins: TypeAlias = tuple[float, ...]
 
 Measures: TypeAlias = Mapping[str, Callable[[Any], float | None]]
 
@@ -38,6 +35,42 @@ _GAMES = {
     "comebacks": 1 + _PLAYOUTS_FOR_FAVOURITE,
     **{figure: 1 + games for figure, games in _USUAL_GAMES.items()},
 }
+
+
+class Replayed(NamedTuple):
+    """One deal, played several times at random."""
+
+    seed: int
+    wins: tuple[Wins, ...]
+
+
+class Comeback(NamedTuple):
+    """How far a game's winner was not the favourite half-way; None if no one side won."""
+
+    seed: int
+    share: float | None
+
+
+class Duel(NamedTuple):
+    """What a side won with the better bot, and on the same deal with the others' bot."""
+
+    figure: str
+    seed: int
+    side: int
+    better: float
+    usual: float
+
+
+Outcome: TypeAlias = Played | Replayed | Comeback | Duel
+Kind = TypeVar("Kind", bound=Outcome)
+
+
+def of_kind(kind: type[Kind], outcomes: Iterable[Outcome]) -> list[Kind]:
+    return [outcome for outcome in outcomes if isinstance(outcome, kind)]
+
+
+def duels_of(figure: str, outcomes: Iterable[Outcome]) -> list[Duel]:
+    return [duel for duel in of_kind(Duel, outcomes) if duel.figure == figure]
 
 
 class Task(NamedTuple):
@@ -135,25 +168,15 @@ class Study:
         return match, Trial(task.seed, seats)
 
     def _game(self, seed: int) -> Played:
-        counts_options = "options" in self.names or "forced" in self.names
-        tally, last = watched(self.match, seed, counts_options=counts_options)
-        record = self.match.record(Trial(seed, ()), tally.moves, last)
-        check_finite(record)
-        return Played(
-            seed=seed,
-            moves=tally.moves,
-            turns=tally.turns if self.match.seats > 1 else tally.moves,
+        tally = _Tally(counts_options="options" in self.names or "forced" in self.names)
+        played, last = self.match.play_out(Trial(seed, (0,) * self.match.seats), tally.add)
+        return played._replace(
+            turns=tally.turns if self.match.seats > 1 else played.moves,
             options=tally.options,
             forced=tally.forced,
-            wins=self._wins(record["winners"]),
-            is_stalled=bool(record["stalled"]),
-            margin=self._margin(record["scores"]) if "margin" in self.names else None,
+            margin=self._margin(played.scores) if "margin" in self.names else None,
             measures=tuple(_measured(*measure, last, seed) for measure in self.measures.items()),
         )
-
-    def _wins(self, winners: Sequence[int]) -> Wins:
-        won = {self.match.sides[seat] for seat in winners}
-        return tuple(1 / len(won) if side in won else 0.0 for side in range(self.sides))
 
     def _margin(self, scores: Sequence[float]) -> float | None:
         """Give the first side's lead on the second, or None if nobody has scored."""
@@ -162,26 +185,20 @@ class Study:
         by_side: list[list[float]] = [[] for _ in range(self.sides)]
         for side, score in zip(self.match.sides, scores, strict=True):
             by_side[side].append(score)
-        # A CardGame adds up a team's scores. Other games give the team's score to each seat.
-        combine = sum if isinstance(self.match.game, CardGame) else fmean
+        combine = sum if about(self.match.game).adds_scores else fmean
         *_, second, first = sorted(float(combine(each)) for each in by_side)
         return first - second
 
     def _replayed(self, seed: int) -> Replayed:
-        first, most = self.match.game.start(seed), self.match.max_moves
-        if not isinstance(first, CardGameState):
-            return Replayed(seed, self._playouts(first, random_bot, seed, _PLAYS_OF_A_DEAL))
-        with _naming_seed(seed):
-            seeds = range(seed, seed + _PLAYS_OF_A_DEAL)
-            winners = [winners_with_fixed_shuffles(first, seed, each, most) for each in seeds]
-        return Replayed(seed, tuple(map(self._wins, winners)))
+        first = self.match.game.start(seed)
+        return Replayed(seed, self._playouts(first, random_bot, seed, _PLAYS_OF_A_DEAL))
 
     def _comeback(self, seed: int) -> Comeback:
         match, trial = self.first_game(Task("comebacks", seed))
         record = match.play(trial)
-        if 1 not in (wins := self._wins(record["winners"])):
+        if 1 not in (wins := record.wins):
             return Comeback(seed, None)
-        half_way = next(islice(match.states(*trial), record["moves"] // 2, None))
+        half_way = next(islice(match.states(trial), record.moves // 2, None))
         bot = match.bots[0]
         if isinstance(bot, SearchBot):
             bot = bot.policy or random_bot
@@ -193,7 +210,7 @@ class Study:
 
     def _duel(self, task: Task) -> Duel:
         match, trial = self.first_game(task)
-        better = self._wins(match.play(trial)["winners"])[task.side]
+        better = match.play(trial).wins[task.side]
         first = match.game.start(task.seed)
         usual = self._playouts(first, match.bots[0], task.seed, _USUAL_GAMES[task.kind])
         return Duel(*task, better, fmean(wins[task.side] for wins in usual))
@@ -202,29 +219,26 @@ class Study:
         self, state: State[Any, Any], bot: Bot[Any, Any], seed: int, count: int, skip: int = 0
     ) -> tuple[Wins, ...]:
         """Play on from one state several times. Only the bot's choices differ."""
-        match, seats = replace(self.match, game=_From(state), bots=(bot,)), (0,) * self.match.seats
-        with _naming_seed(seed):
-            records = [match.play(Trial(seed + skip + each, seats)) for each in range(count)]
-        return tuple(self._wins(record["winners"]) for record in records)
+        match, seats = replace(self.match, bots=(bot,)), (0,) * self.match.seats
+        return tuple(match.play(Trial(seed, seats, state, skip + n)).wins for n in range(count))
 
 
-@contextmanager
-def _naming_seed(seed: int) -> Iterator[None]:
-    """Name the seed that dealt a game, in place of the one that chose a playout's moves."""
-    try:
-        yield
-    except LinmodseqError as error:
-        reason = re.sub(r"^.*?the game with seed \d+, ", "", str(error))
-        raise LinmodseqError(f"in a playout of the game with seed {seed}, {reason}") from error
+@dataclass(slots=True)
+class _Tally:
+    """Totals over a game's moves. A turn is a stretch of moves by one seat."""
 
+    counts_options: bool
+    turns: int = 0
+    options: int = 0
+    forced: int = 0
+    last_seat: int | None = None
 
-class _From(NamedTuple):
-    """A game that starts from one state, whatever the seed."""
-
-    state: State[Any, Any]
-
-    def start(self, seed: int) -> State[Any, Any]:
-        return self.state
+    def add(self, seat: int, move: object, moves: Callable[[], Sequence[object]]) -> None:
+        self.turns += seat != self.last_seat
+        self.last_seat = seat
+        if self.counts_options:
+            self.options += (options := len(moves()))
+            self.forced += options == 1
 
 
 def _seed(root: int, number: int) -> int:

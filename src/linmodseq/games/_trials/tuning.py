@@ -7,14 +7,13 @@ from html import escape
 from textwrap import fill
 from typing import Generic, TypeVar, cast
 
-from linmodseq._drawing.grid import text_table
+from linmodseq._drawing.grid import html_table, text_table
 from linmodseq._support.wording import counted, quoted
-from linmodseq.games._analysis.tables import html_table
-from linmodseq.games._judging.catalogue import written
-from linmodseq.games._judging.goals import Goal, distance, doubt, stalls_too_often
-from linmodseq.games._judging.report import Review
-from linmodseq.games._judging.study import Study
-from linmodseq.games._judging.variants import Variant
+from linmodseq.games._trials.catalogue import written
+from linmodseq.games._trials.goals import Goal, distance, doubt, stalls_too_often
+from linmodseq.games._trials.review import Review
+from linmodseq.games._trials.study import Study
+from linmodseq.games._trials.variants import Variant
 
 G = TypeVar("G")
 

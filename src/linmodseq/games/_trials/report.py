@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
-from linmodseq._drawing.grid import text_table
+from linmodseq._drawing.grid import html_table, text_table
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.estimate import Estimate, mean, share
 from linmodseq._support.wording import counted, quoted, shortened
-from linmodseq.games._analysis.by_game import by_game, paired_difference, read_index
-from linmodseq.games._analysis.match import RECORD_VERSION, Match, Record, Trial
-from linmodseq.games._analysis.plots import plot, plot_rows
-from linmodseq.games._analysis.tables import html_table
 from linmodseq.games._core.protocols import M, State, V
+from linmodseq.games._trials.match import RECORD_VERSION, Match, Played, Record, Trial
+from linmodseq.games._trials.plots import plot, plot_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_SIDE_BY_SIDE = 3
 _RESULTS = ("moves", "scores", "winners", "stalled")
+
+_SHARES = ("win_rates", "seat_win_rates", "stall_rate")
+_FIGURES = ("length", "scores", *_SHARES)
 
 
 class VariantRecord(Record):
@@ -55,7 +57,7 @@ class Report(Generic[M, V]):
     length: Estimate
     stall_rate: Estimate
 
-    def __init__(self, match: Match[M, V], records: Sequence[Record], /) -> None:
+    def __init__(self, match: Match[M, V], records: Sequence[Played], /) -> None:
         self._match, self._records = match, tuple(records)
 
         def shares(figure: str, count: int) -> tuple[Estimate, ...]:
@@ -73,7 +75,7 @@ class Report(Generic[M, V]):
     def _by_seed(self, figure: str, index: SupportsIndex | str | None) -> dict[int, float]:
         at = read_index(self._match, figure, index)
         values = by_game(self._match, self._records, figure, at)
-        return {record["seed"]: value for record, value in zip(self._records, values, strict=True)}
+        return {record.seed: value for record, value in zip(self._records, values, strict=True)}
 
     def records(self) -> list[Record]:
         """Return a plain dict for each game, ready for ``pandas.DataFrame``.
@@ -85,7 +87,7 @@ class Report(Generic[M, V]):
         >>> list(report.records()[0])
         ['seed', 'seats', 'scores', 'winners', 'moves', 'stalled']
         """
-        return [record.copy() for record in self._records]
+        return [record.record() for record in self._records]
 
     def replay(self, record: Record | Mapping[str, Any]) -> list[State[M, V]]:
         """Play one of the games again from its record, and return every state in turn.
@@ -114,8 +116,8 @@ class Report(Generic[M, V]):
         trial = Trial(integer("seed", record["seed"], 0), seats)
         # A record that has been cut down may have lost its version, so is taken to be today's.
         is_old = record.get("version") != RECORD_VERSION and all(key in record for key in _RESULTS)
-        states = list(match.states(*trial, is_from_0_2_0=is_old))
-        _check_same_result(record, match.record(trial, len(states) - 1, states[-1]))
+        states = list(match.states(trial, is_from_0_2_0=is_old))
+        _check_same_result(record, match.record(trial, len(states) - 1, states[-1]).record())
         return states
 
     def plot(self) -> Figure:
@@ -274,3 +276,59 @@ def _plot(reports: Mapping[str, Report[Any, Any]]) -> Figure:
     if len(reports) <= _MOST_SIDE_BY_SIDE:
         return plot(rates, lengths)
     return plot_rows(rates, lengths, [report.length for report in reports.values()])
+
+
+def by_game(
+    match: Match[Any, Any], games: Sequence[Played], figure: str, at: int = 0
+) -> list[float]:
+    """Give the values whose mean is a figure of `Report`, for the bot or seat ``at``."""
+
+    def seats_of_bot(game: Played) -> list[int]:
+        return [seat for seat, sitting in enumerate(game.seats) if sitting == at]
+
+    def win(game: Played, seats: Sequence[int]) -> float:
+        return sum(game.wins[side] for side in {match.sides[s] for s in seats if s in game.winners})
+
+    match figure:
+        case "win_rates":
+            return [win(game, seats_of_bot(game)) for game in games]
+        case "seat_win_rates":
+            return [win(game, [at]) for game in games]
+        case "scores":
+            return [fmean([game.scores[seat] for seat in seats_of_bot(game)]) for game in games]
+        case "length":
+            return [game.moves for game in games]
+    return [game.stalled for game in games]
+
+
+def read_index(match: Match[Any, Any], figure: str, index: SupportsIndex | str | None) -> int:
+    """Validate a figure's name, and the bot or seat that it is wanted for."""
+    if figure not in _FIGURES:
+        known = ", ".join(_FIGURES)
+        raise LinmodseqError(f"no figure is called {quoted(figure)}; there are {known}")
+    if figure in ("length", "stall_rate"):
+        if index is not None:
+            raise LinmodseqError(f"{figure} is one figure, so it takes no index")
+        return 0
+    whose, count = ("seat", match.seats) if figure == "seat_win_rates" else ("bot", len(match.bots))
+    if whose == "bot" and isinstance(index, str) and match.names.count(index) == 1:
+        return match.names.index(index)
+    if isinstance(index, str) or (index is None and count > 1):
+        raise LinmodseqError(f"say which {whose}'s {figure}, with an index from 0 to {count - 1}")
+    return 0 if index is None else integer("index", index, 0, count - 1)
+
+
+def paired_difference(
+    first: Mapping[int, float], second: Mapping[int, float], figure: str
+) -> Estimate:
+    """Estimate the mean difference between values with the same seed."""
+    gaps = [value - second[seed] for seed, value in first.items() if seed in second]
+    if not gaps:
+        raise LinmodseqError("these variants finished no game with the same seed")
+    plain = mean(gaps)
+    if figure not in _SHARES:
+        return plain
+    # One more pair that differs each way allows for differences too rare to have been seen.
+    padded = mean([*gaps, 1, -1])
+    low, high = min(padded.low, plain.value), max(padded.high, plain.value)
+    return Estimate(plain.value, max(low, -1.0), min(high, 1.0))

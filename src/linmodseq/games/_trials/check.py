@@ -16,12 +16,10 @@ from linmodseq._support.arguments import integer
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.random import Seed, generator
 from linmodseq._support.wording import quoted
-from linmodseq.games._analysis.bots import sampler_of
-from linmodseq.games._analysis.leaks import find_leak
-from linmodseq.games._analysis.match import MAX_MOVES, check_is_game, property_fault
-from linmodseq.games._core.protocols import Game, State
-
-AnyState = State[Any, Any]
+from linmodseq.games._core.protocols import Game
+from linmodseq.games._trials.leaks import find_leak
+from linmodseq.games._trials.match import MAX_MOVES, check_is_game, property_fault
+from linmodseq.games._trials.shortcuts import AnyState, SelfCheckingGame, sampler_of
 
 
 class _FaultError(Exception):
@@ -59,12 +57,12 @@ def check(
     check_is_game(game)
     rng, longest = generator(seed), integer("max_moves", max_moves, 1)
     seeds = rng.integers(2**31, size=integer("trials", trials, 1, 10**6)).tolist()
-    check_more = getattr(game, "_check_more", None)  # first, as it can name the faulty line
-    if check_more and (warning := check_more(seeds)):
+    # First, as it can name the faulty line.
+    if isinstance(game, SelfCheckingGame) and (warning := game._check_more(seeds)):  # noqa: SLF001
         warnings.warn(warning, stacklevel=2)
     for game_seed in seeds:
         _check_game(game, game_seed, longest, rng)
-    if not check_more and (leak := find_leak(game)):  # a CardGame does not write its own views
+    if not isinstance(game, SelfCheckingGame) and (leak := find_leak(game)):
         message = f"{leak}; unless the rules show that to everyone, this leak lets a bot cheat"
         warnings.warn(message, stacklevel=2)
     if gaps := list(_not_checked(game.start(0))):

@@ -1,1 +1,0 @@
-"""Bots, playtests, reports and checks, for any game."""
