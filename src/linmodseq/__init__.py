@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING
 from linmodseq._cards.card import Card
 from linmodseq._cards.hand import Hand
 from linmodseq._cards.run import Run
-from linmodseq._listings.listing import SequenceListing
 from linmodseq._listings.period_table import PeriodTable
-from linmodseq._listings.runs import RunListing
+from linmodseq._listings.runs import RunListing, SequenceListing
 from linmodseq._packs.combined import CombinedPack
 from linmodseq._packs.pack import Pack
 from linmodseq._rules.meld import Meld, Violation

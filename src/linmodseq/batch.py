@@ -19,7 +19,6 @@ from linmodseq._cards.card import Card, natural_id, read_card
 from linmodseq._cards.notation import ordinal
 from linmodseq._cards.run import Run, read_run
 from linmodseq._cards.space import Space
-from linmodseq._listings.base import Listing
 from linmodseq._listings.chain import Chain
 from linmodseq._math import rows as _rows
 from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory, signed_dtype, split_ids
@@ -166,7 +165,7 @@ def _checked_space(pack: Pack) -> Space:
 
 def _array(space: Space, name: str, values: _Cards) -> NDArray[Any]:
     """Make an array of an argument, whatever its items are; runs become rows of cards."""
-    if isinstance(values, Listing | Chain):
+    if isinstance(values, Chain):
         raise wrong_type(name, "an array, such as listing.arrays()[period]", values)
     if isinstance(values, range):
         check_bytes(8 * size_of(values), MAX_BYTES, "an array of that range", _FEWER_ROWS)

@@ -1,21 +1,31 @@
-"""What the listings that join several lazy blocks end to end have in common."""
+"""What every listing is: some lazy blocks end to end, or a slice of them."""
 
 from __future__ import annotations
 
-import operator
 from abc import abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, islice
-from typing import Any, Generic, NamedTuple, Self, SupportsIndex, TypeVar, overload
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import (
+    Any,
+    Generic,
+    Protocol,
+    Self,
+    SupportsIndex,
+    TypeAlias,
+    TypeGuard,
+    TypeVar,
+    overload,
+)
+
+import numpy as np
+from numpy.typing import NDArray
 
 from linmodseq._cards.card import CardsLike
-from linmodseq._cards.gallery import preview_html
 from linmodseq._cards.hand import Hand
 from linmodseq._cards.run import Run
-from linmodseq._listings.indices import Indices, is_several, read_index, read_indices
 from linmodseq._math.spans import shifted, size_of, slice_within
-from linmodseq._support.arguments import integer
+from linmodseq._support.arguments import in_order, integer
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.limits import MAX_BYTES, as_length, card_bytes, check_bytes
 from linmodseq._support.random import Seed, generator, shuffled_range
@@ -24,72 +34,77 @@ from linmodseq._support.wording import counted, quoted
 Item = TypeVar("Item", Run, Hand)
 Block = TypeVar("Block")
 
+Indices: TypeAlias = list[int] | list[SupportsIndex] | range | NDArray[np.integer[Any]]
 
-class Call(NamedTuple):
-    """The call of a pack's method that made a listing: its identity, ``repr`` and pickle."""
+_MOST_INDICES = 10**7
+_TOO_MANY = f"a listing takes at most {_MOST_INDICES:,} indices; use a slice"
 
-    pack: object
-    method: str
-    keywords: tuple[tuple[str, object], ...]
 
-    @classmethod
-    def of(cls, pack: object, method: str, **keywords: object) -> Call:
-        return cls(pack, method, tuple(each for each in keywords.items() if each[1] is not None))
+class Whole(Protocol):
+    """A listing before any slicing. Its size may be known where its blocks are too many to list."""
 
     @property
-    def noun(self) -> str:
-        return self.method.removesuffix("s").replace("_", " ")
-
-    def __repr__(self) -> str:
-        arguments = ", ".join(f"{key}={value!r}" for key, value in self.keywords)
-        return f"{self.pack!r}.{self.method}({arguments})"
+    def size(self) -> int: ...
+    @property
+    def blocks(self) -> Sequence[Any]: ...
+    @property
+    def offsets(self) -> Sequence[int]:
+        """The rank at which each block starts, and the total."""
 
 
 class Chain(Sequence[Item], Generic[Item, Block]):
-    """A read-only list of the items of some blocks, or a slice of it."""
+    """A read-only list of the items of a `Whole` that have these ``_ranks``."""
 
-    def __init__(
-        self, call: Call, blocks: Sequence[tuple[Block, int]] = (), ranks: range | None = None, /
-    ) -> None:
-        if not isinstance(call, Call):
-            raise TypeError(f"a {type(self).__name__} is made by its pack, as pack.card_sets()")
-        self._call, self._blocks = call, blocks
-        self._offsets = [0, *accumulate(size for _, size in blocks)]
-        self._ranks = range(self._offsets[-1]) if ranks is None else ranks
+    __slots__ = ("_ranks", "_whole")
+
+    _whole: Whole
+    _ranks: range
+
+    @property
+    @abstractmethod
+    def _noun(self) -> str:
+        """What is listed, for messages."""
+
+    @abstractmethod
+    def _source(self) -> str:
+        """Write the calls that make the whole."""
+
+    @abstractmethod
+    def _sliced(self, ranks: range) -> Self: ...
 
     @abstractmethod
     def _items(self, block: Block, ranks: range) -> Iterator[Item]:
         """Yield the items at some ranks within a block."""
 
     @abstractmethod
-    def _find(self, cards: Any) -> tuple[int, int] | None:
-        """Return the index of the block that has these cards, and their rank within it."""
+    def _rank(self, cards: Any) -> int | None:
+        """Return the rank in the whole of the item that has these cards, if there is one."""
 
     @property
     def size(self) -> int:
         """The exact number of items, even where it is too large for ``len()``.
 
-        >>> Pack(7, 30).sequences(through="0" * 30).size
-        11269670145346129043931624
+        >>> Pack(7, 12).sequences().size
+        13684373669051794800
         """
         return size_of(self._ranks)
 
     def index(self, cards: CardsLike, start: int = 0, stop: int | None = None, /) -> int:
         """Return the index of an item, which may be written in any equivalent order.
 
-        >>> Pack(7, 2).card_sets().index("16 15 14 13 12 11 10")
-        1
+        >>> Pack(7, 2).sequences().index("53-25-60-32-04-46-11")
+        103
         """
         rank = self._rank(cards)
         if rank is None or rank not in self._ranks[start:stop]:
-            raise LinmodseqError(f"{quoted(cards)} is not in {quoted(self)}")
+            raise LinmodseqError(self._why_absent(cards))
         return self._ranks.index(rank)
 
     def count(self, cards: object, /) -> int:
         """Return 1 for an item that is in the listing, else 0.
 
-        >>> Pack(7, 2).card_sets().count("00 11 22")
-        0
+        >>> Pack(3, 1).sequences().count("2-1-0")
+        1
         """
         return int(cards in self)
 
@@ -98,36 +113,48 @@ class Chain(Sequence[Item], Generic[Item, Block]):
     ) -> list[Item]:
         """Draw items uniformly, without replacement, in random order.
 
-        >>> len(set(Pack(7, 30).card_sets().sample(5, seed=1)))
+        >>> len(set(Pack(7, 64).sequences().sample(5, seed=1)))
         5
         """
         wanted, rng = integer("count", count, 0), generator(seed)
         if wanted > self.size:
-            different = counted(wanted, f"different {self._call.noun}")
+            different = counted(wanted, f"different {self._noun}")
             raise LinmodseqError(f"cannot draw {different} from {self.size:,}")
-        drawn = map(self._item_at, shuffled_range(self.size, rng))
-        # The first few give the usual length, which is slow to count exactly.
-        first = list(islice(drawn, min(wanted, 8)))
-        needed = sum(card_bytes(len(each), next(iter(each)).moduli) for each in first)
-        check_bytes(needed * wanted // max(len(first), 1), max_bytes, "the sample", "draw fewer")
-        return first + list(islice(drawn, wanted - len(first)))
+        if wanted:
+            check_bytes(self._bytes_of(wanted), max_bytes, "the sample", "draw fewer at a time")
+        return self._items_at(drawn_indices(wanted, self.size, rng))
 
-    def _rank(self, cards: object) -> int | None:
-        found = self._find(cards)
-        return None if found is None else self._offsets[found[0]] + found[1]
+    def _why_absent(self, cards: CardsLike) -> str:
+        return f"{quoted(cards)} is not in {quoted(self)}"
 
-    def _spans(self) -> list[tuple[Block, range]]:
-        """Split the ranks by block, in their order; each counts from its block's start."""
-        ranks = self._ranks
+    def _bytes_of(self, count: int) -> int:
+        """Estimate the memory of so many items, by a few from all through the listing."""
+        some = self._items_at([self.size * eighth // 16 for eighth in range(1, 16, 2)])
+        return count * sum(card_bytes(len(each), next(iter(each)).moduli) for each in some) // 8
+
+    def _spans(self, ranks: range | None = None) -> list[tuple[Block, range]]:
+        """Split the ranks by block, in their order; each span counts from its block's start."""
+        ranks, offsets = self._ranks if ranks is None else ranks, self._whole.offsets
         spans = [
-            (block, shifted(ranks[slice_within(ranks, low, low + size)], -low))
-            for (block, size), low in zip(self._blocks, self._offsets, strict=False)
+            (block, shifted(inside, -low))
+            for block, low, high in zip(self._whole.blocks, offsets, offsets[1:], strict=False)
+            if (inside := ranks[slice_within(ranks, low, high)])
         ]
         return spans if ranks.step > 0 else spans[::-1]
 
+    def _item(self, block: Block, rank: int) -> Item:
+        return next(self._items(block, range(rank, rank + 1)))
+
+    def _item_at(self, index: int) -> Item:
+        rank, offsets = self._ranks[index], self._whole.offsets
+        place = bisect_right(offsets, rank) - 1
+        return self._item(self._whole.blocks[place], rank - offsets[place])
+
+    def _items_at(self, indices: list[int], max_bytes: int | None = None) -> list[Item]:
+        return list(map(self._item_at, indices))
+
     def __iter__(self) -> Iterator[Item]:
-        for block, ranks in self._spans():
-            yield from self._items(block, ranks)
+        return chain.from_iterable(self._items(*span) for span in self._spans())
 
     def __reversed__(self) -> Iterator[Item]:
         return iter(self[::-1])
@@ -142,23 +169,17 @@ class Chain(Sequence[Item], Generic[Item, Block]):
         if isinstance(index, slice):
             if index.step is not None and integer("a slice's step", index.step) == 0:
                 raise LinmodseqError("a slice's step cannot be 0")
-            return type(self)(self._call, self._blocks, self._ranks[index])
+            return self._sliced(self._ranks[index])
         if is_several(index):
-            return list(map(self._item_at, read_indices(index, self.size, self._call.noun)))
-        return self._item_at(read_index(index, self.size, self._call.noun))
-
-    def _item_at(self, index: int) -> Item:
-        rank = self._ranks[index]
-        which = bisect_right(self._offsets, rank) - 1
-        within = rank - self._offsets[which]
-        return next(self._items(self._blocks[which][0], range(within, within + 1)))
+            return self._items_at(read_indices(index, self.size, self._noun), MAX_BYTES)
+        return self._item_at(read_index(index, self.size, self._noun))
 
     def __contains__(self, cards: object) -> bool:
         rank = self._rank(cards)
         return rank is not None and rank in self._ranks
 
     def __len__(self) -> int:
-        return as_length(self.size, self._call.noun, "a slice, or a for loop")
+        return as_length(self.size, self._noun, "a slice, or a for loop")
 
     def __bool__(self) -> bool:
         return bool(self._ranks)
@@ -166,36 +187,17 @@ class Chain(Sequence[Item], Generic[Item, Block]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Chain):
             return NotImplemented
-        return (self._call, self._ranks) == (other._call, other._ranks)
+        return (self._whole, self._ranks) == (other._whole, other._ranks)
 
     def __hash__(self) -> int:
-        return hash((self._call, self._ranks))
-
-    @property
-    def _is_whole(self) -> bool:
-        return self._ranks == range(self._offsets[-1])
-
-    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
-        pack, method, keywords = self._call
-        if self._is_whole:
-            return operator.methodcaller(method, **dict(keywords)), (pack,)
-        return operator.getitem, (type(self)(self._call, self._blocks), as_slice(self._ranks))
+        return hash((self._whole, self._ranks))
 
     def __repr__(self) -> str:
-        if self._is_whole:
-            return repr(self._call)
+        if self._ranks == range(self._whole.size):
+            return self._source()
         part = as_slice(self._ranks)
         step = f":{part.step}" if part.step != 1 else ""
-        return f"{self._call!r}[{part.start}:{'' if part.stop is None else part.stop}{step}]"
-
-    def _repr_html_(self) -> str:
-        return preview_html(self._first_items(), self.size, self._call.noun)
-
-    def _first_items(self) -> Iterator[Item]:
-        try:
-            yield from self
-        except TooLargeError:  # a lap that is too long to make still leaves the size to show
-            return
+        return f"{self._source()}[{part.start}:{'' if part.stop is None else part.stop}{step}]"
 
 
 def as_slice(ranks: range) -> slice:
@@ -203,3 +205,48 @@ def as_slice(ranks: range) -> slice:
     if not ranks:
         return slice(0, 0, 1)
     return slice(ranks.start, ranks.stop if ranks.stop >= 0 else None, ranks.step)
+
+
+def is_several(index: object) -> TypeGuard[Iterable[SupportsIndex]]:
+    """Tell many indices from one. A tuple is neither, as numpy reads it as a row and a column."""
+    return (
+        isinstance(index, Iterable)
+        and not isinstance(index, str | bytes | tuple)
+        and getattr(index, "ndim", 1) > 0
+    )
+
+
+def read_index(index: Any, size: int, noun: str) -> int:
+    number = integer("an index", index)
+    if not -size <= number < size:
+        raise IndexError(f"index {quoted(number)} is out of range for {counted(size, noun)}")
+    return number
+
+
+def read_indices(indices: Iterable[SupportsIndex], size: int, noun: str) -> list[int]:
+    if (
+        isinstance(indices, np.ndarray | range)
+        and len(indices[: _MOST_INDICES + 1]) > _MOST_INDICES
+    ):
+        raise TooLargeError(_TOO_MANY)
+    items = indices.tolist() if isinstance(indices, np.ndarray) else indices
+    given = in_order("indices", items, "a list or an array of integers", _MOST_INDICES)
+    if len(given) > _MOST_INDICES:
+        raise TooLargeError(_TOO_MANY)
+    return [
+        index if type(index) is int and 0 <= index < size else read_index(index, size, noun)
+        for index in given
+    ]
+
+
+def drawn_indices(count: int, size: int, rng: np.random.Generator) -> list[int]:
+    """Return the start of `shuffled_range`, drawing all its numbers in one call if they fit."""
+    if size >= 2**63:
+        return list(islice(shuffled_range(size, rng), count))
+    places = np.arange(count)
+    moved: dict[int, int] = {}
+    indices = []
+    for place, chosen in enumerate((places + rng.integers(size - places)).tolist()):
+        indices.append(moved.get(chosen, chosen))
+        moved[chosen] = moved.get(place, place)
+    return indices

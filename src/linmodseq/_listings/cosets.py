@@ -14,7 +14,8 @@ from linmodseq._cards.card import Card, CardsLike, read_unordered
 from linmodseq._cards.hand import Hand, hand_of
 from linmodseq._cards.run import Run, is_natural, natural_run, progression_of, read_run
 from linmodseq._cards.space import Space
-from linmodseq._listings.chain import Call, Chain, Item
+from linmodseq._listings.calls import Call, CalledChain
+from linmodseq._listings.chain import Item
 from linmodseq._listings.selection import Selection
 from linmodseq._math.arrays import Ints, id_dtype, remainder, split_ids
 from linmodseq._math.canonical import advanced, canonical_lap
@@ -154,7 +155,7 @@ class _Cosets:
         return (self.array(ranks[top : top + rows]) for top in range(0, size_of(ranks), rows))
 
 
-class _CosetListing(Chain[Item, _Cosets]):
+class _CosetListing(CalledChain[Item, _Cosets]):
     """A listing whose items are cosets, as sets of cards or as laps."""
 
     def arrays(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> dict[int, Ints]:
@@ -197,7 +198,7 @@ class _CosetListing(Chain[Item, _Cosets]):
         return [record for block, ranks in spans for record in block.records(ranks)]
 
     def _id_spans(self) -> list[tuple[_Cosets, range]]:
-        spans = [(block, ranks) for block, ranks in self._spans() if ranks]
+        spans = self._spans()
         for block, _ in spans:
             block.space.check_ids_fit()
             _check_length(block)
@@ -207,15 +208,15 @@ class _CosetListing(Chain[Item, _Cosets]):
         return block.items(ranks)
 
     def _find(self, cards: Any) -> tuple[int, int] | None:
-        if not self._blocks or not isinstance(cards, Iterable):
+        if not self._whole.blocks or not isinstance(cards, Iterable):
             return None
-        first = self._blocks[0][0]
+        first = self._whole.blocks[0]
         if isinstance(cards, Run | Hand) and any(c.moduli != first.space.moduli for c in cards):
             return None
         lap = _lap_of_set(first.space, cards) if first.are_sets else read_run([first.space], cards)
         if lap is None or len(lap) < 2 or not is_natural(lap) or not lap.is_valid:
             return None
-        for index, (block, _) in enumerate(self._blocks):
+        for index, block in enumerate(self._whole.blocks):
             if block.subgroups.period == len(lap) == lap.period():
                 rank = block.rank(lap)
                 return None if rank is None else (index, rank)
@@ -263,9 +264,9 @@ def coset_listing(
             first or None,
             are_sets=kind is CardSetListing,
         )
-        for family in selection.families
+        for family in selection.blocks
     )
-    return kind(call, [(block, block.size) for block in blocks if block.size])
+    return kind(call, [block for block in blocks if block.size])
 
 
 def read_through(spaces: tuple[Space, ...], through: CardsLike | None) -> tuple[Card, ...]:

@@ -81,7 +81,7 @@ class Selection:
         return counting.count_sequences(self.moduli, self.min_period)
 
     @cached_property
-    def families(self) -> list[Family]:
+    def blocks(self) -> list[Family]:
         """The families that are not empty, by period."""
         from linmodseq._math.listing.family import Family
 
@@ -97,7 +97,7 @@ class Selection:
     @cached_property
     def offsets(self) -> list[int]:
         """The rank at which each family starts, and the total."""
-        return [0, *accumulate(family.size for family in self.families)]
+        return [0, *accumulate(family.size for family in self.blocks)]
 
     def source(self, space: Space) -> str:
         """Write the calls that make this selection, for a ``repr``."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linmodseq._cards.space import DIGIT_CHARACTERS, Space
-from linmodseq._listings.base import Listing, space_of_listing
+from linmodseq._listings.runs import Listing, space_of_listing
 from linmodseq._math.arrays import Ints, split_ids
 from linmodseq._support.limits import MAX_ARRAY_CARDS
 

@@ -179,7 +179,7 @@ class CombinedPack(BasePack):
         through: CardsLike | None = None,
     ) -> CombinedListing[Any]:
         """Ask the same question of each part that the filters leave."""
-        from linmodseq._listings.chain import Call
+        from linmodseq._listings.calls import Call
         from linmodseq._listings.cosets import read_through
         from linmodseq._packs.combined_listing import CombinedListing, Part
 
@@ -200,7 +200,7 @@ class CombinedPack(BasePack):
             if (cell is None or len(cell) == part.multiplicity)
             and all(card.moduli == part.moduli for card in cards)
         ]
-        return CombinedListing(call, [(part, part.listing.size) for part in parts])
+        return CombinedListing(call, list(parts))
 
     def _read_periods(self, periods: Iterable[SupportsIndex]) -> tuple[int, ...]:
         given = in_order("periods", periods, "one period for each position", MAX_MULTIPLICITY)

@@ -9,15 +9,15 @@ from linmodseq._cards.card import read_unordered
 from linmodseq._cards.hand import Hand
 from linmodseq._cards.run import Run
 from linmodseq._cards.space import Space
-from linmodseq._listings.chain import Chain, Item, as_slice
+from linmodseq._listings.calls import CalledChain
+from linmodseq._listings.chain import Item, as_slice
 from linmodseq._math.arrays import Ints
 from linmodseq._packs.pack import Pack
 from linmodseq._support.limits import MAX_BYTES
 
 if TYPE_CHECKING:
     from linmodseq._listings.cosets import CardSetListing, ItemRecord, ThroughListing
-    from linmodseq._listings.listing import SequenceListing
-    from linmodseq._listings.runs import RunListing
+    from linmodseq._listings.runs import RunListing, SequenceListing
 
     class PartRecord(ItemRecord):
         part: str
@@ -31,8 +31,12 @@ class Part(NamedTuple):
     """Those of the whole combined pack."""
     listing: Any
 
+    @property
+    def size(self) -> int:
+        return int(self.listing.size)
 
-class CombinedListing(Chain[Item, Part]):
+
+class CombinedListing(CalledChain[Item, Part]):
     """A listing of a `CombinedPack`: that of each part in turn, as one read-only list.
 
     >>> runs = CombinedPack(Pack(4, 2), Pack(4, 1)).runs(3)
@@ -47,7 +51,7 @@ class CombinedListing(Chain[Item, Part]):
         >>> CombinedPack(Pack(4, 2), Pack(4, 1)).sequences()[-4:].parts
         {Pack(4, 2): Pack(4, 2).sequences()[47:48], Pack(4, 1): Pack(4, 1).sequences()}
         """
-        return {part.pack: part.listing[as_slice(ranks)] for part, ranks in self._spans() if ranks}
+        return {part.pack: part.listing[as_slice(ranks)] for part, ranks in self._spans()}
 
     def arrays(self, *, max_bytes: SupportsIndex = MAX_BYTES) -> dict[Pack, dict[int, Ints]]:
         """Return each part's own ``arrays()``, since each part numbers its cards from 0.
@@ -88,12 +92,12 @@ class CombinedListing(Chain[Item, Part]):
         yield from block.listing[as_slice(ranks)]
 
     def _find(self, cards: Any) -> tuple[int, int] | None:
-        if not self._blocks or not isinstance(cards, Iterable):
+        if not self._whole.blocks or not isinstance(cards, Iterable):
             return None
         if not isinstance(cards, Run | Hand):
-            cards = read_unordered(self._blocks[0][0].spaces, cards)
+            cards = read_unordered(self._whole.blocks[0].spaces, cards)
         moduli = {card.moduli for card in cards}
-        for index, (part, _) in enumerate(self._blocks):
+        for index, part in enumerate(self._whole.blocks):
             if moduli == {part.pack.moduli} and cards in part.listing:
                 return index, part.listing.index(cards)
         return None

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Literal, SupportsIndex, overload
 from linmodseq._cards.card import Card, CardLike, CardsLike, read_increment
 from linmodseq._cards.run import Run, natural_run
 from linmodseq._cards.space import Notation, Space
-from linmodseq._listings.listing import SequenceListing
 from linmodseq._listings.period_table import PeriodTable
-from linmodseq._listings.runs import RunListing, run_listing
+from linmodseq._listings.runs import RunListing, SequenceListing, run_listing
 from linmodseq._listings.selection import Selection
 from linmodseq._math import counting
 from linmodseq._math.factors import to_digits
@@ -269,7 +268,7 @@ class Pack(BasePack):
         >>> Pack(6, 2).count_by_period()
         {2: 54, 3: 48, 6: 72}
         """
-        return {family.period: family.size for family in Selection(self.moduli).families}
+        return {family.period: family.size for family in Selection(self.moduli).blocks}
 
     def period_table(self, *, length: SupportsIndex | None = None) -> PeriodTable:
         """Count the sequences by the period of each position, as the table in §5B does.
@@ -378,7 +377,7 @@ class Pack(BasePack):
     def _coset_listing(
         self, kind: type[Kind], method: str, selection: Selection, through: CardsLike | None
     ) -> Kind:
-        from linmodseq._listings.chain import Call
+        from linmodseq._listings.calls import Call
         from linmodseq._listings.cosets import coset_listing, read_through
 
         cards = read_through(self._spaces, through)

@@ -168,6 +168,7 @@ def test_the_command_stops_with_its_games_and_one_line(count, stop, status, line
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
     asked = []
     monkeypatch.setattr(ProcessPoolExecutor, "__init__", lambda _, count, **__: asked.append(count))
+    monkeypatch.setattr(ProcessPoolExecutor, "shutdown", lambda _, **__: None)
     monkeypatch.setattr(sys, "platform", "win32")
     with workers.workers(100):
         pass

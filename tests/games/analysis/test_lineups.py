@@ -141,7 +141,7 @@ def test_a_field_needs_a_seat():
 def test_the_command_sets_a_bot_against_a_field(capsys):
     command = "playtest rummy --players 3 --bots greedy --against random --trials 6 --seed 1"
     assert main(command.split()) == 0
-    game = games.Rummy(Rules(Pack(7, 2)), 3)
+    game = games.Rummy(Rules(Pack(7, 2), min_length=4), 3)
     report = games.playtest(game, "greedy", against="random", trials=6, seed=1)
     assert capsys.readouterr().out == f"{report}\n"
 

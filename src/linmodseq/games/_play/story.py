@@ -7,8 +7,8 @@ from typing import Any
 from linmodseq._support.prose import passages
 from linmodseq._support.wording import in_words
 from linmodseq.games._core.about import for_players
-from linmodseq.games._play.members import can_be_saved
 from linmodseq.games._play.dealt import DealtSession
+from linmodseq.games._play.members import can_be_saved
 from linmodseq.games._play.scene import Json
 
 _MOST_LOGGED = 30
