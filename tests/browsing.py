@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from linmodseq.games._play.browser_table import BrowserTable
-from linmodseq.games._play.seating import new_session
+from linmodseq.games._play.play import new_session
 from linmodseq.games._storage.autosave import Autosave
 
 PATIENCE = 60  # seconds; only a failing test, or a very busy machine, waits this long

@@ -70,14 +70,14 @@ if TYPE_CHECKING:
     from linmodseq._cards.gallery import Gallery
     from linmodseq._listings.cosets import CardSetListing, ThroughListing
     from linmodseq._packs.combined_listing import CombinedListing
-    from linmodseq._rules.sheet import RuleSheet
+    from linmodseq._rules.wording import RuleSheet
 else:
     _LOADED_ON_USE = {
         "CardSetListing": "_listings.cosets",
         "CombinedListing": "_packs.combined_listing",
         "Diagram": "_cards.diagram",
         "Gallery": "_cards.gallery",
-        "RuleSheet": "_rules.sheet",
+        "RuleSheet": "_rules.wording",
         "ThroughListing": "_listings.cosets",
     }
 

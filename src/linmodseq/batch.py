@@ -16,13 +16,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from linmodseq._cards.card import Card, natural_id, read_card
-from linmodseq._cards.notation import ordinal
+from linmodseq._cards.notation import Space, ordinal
 from linmodseq._cards.run import Run, read_run
-from linmodseq._cards.space import Space
 from linmodseq._listings.chain import Chain
 from linmodseq._math import rows as _rows
-from linmodseq._math.arrays import Ints, id_dtype, keep_scratch_memory, signed_dtype, split_ids
-from linmodseq._math.spans import size_of
+from linmodseq._math.arrays import (
+    Ints,
+    id_dtype,
+    keep_scratch_memory,
+    signed_dtype,
+    size_of,
+    split_ids,
+)
 from linmodseq._packs.pack import Pack, space_of_pack
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError

@@ -12,7 +12,7 @@ from linmodseq import Gallery, Pack
 from linmodseq._cards.labels import label_of
 from linmodseq._drawing import svg, tiles
 from linmodseq._drawing.layout import BRIDGE, POKER
-from linmodseq._drawing.palette import PALETTE
+from linmodseq._drawing.tiles import PALETTE
 
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -9,7 +9,7 @@ import pytest
 
 from linmodseq import CombinedPack, Meld, Pack, Rules, games, hands
 from linmodseq._cards.labels import label_of
-from linmodseq._drawing import markup, notebook, svg
+from linmodseq._drawing import notebook, svg
 from linmodseq._drawing.layout import Label
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -205,7 +205,7 @@ def test_text_stays_text():
     text = "<b>R&D</b>"
     html = notebook.loose_cards(text, [Label((text, text))], 1)
     assert list(ElementTree.fromstring(html).itertext()) == [f"{text}: 1 card", text * 2]
-    assert ElementTree.fromstring(markup.caption(text)).text == text
+    assert ElementTree.fromstring(notebook.caption(text)).text == text
 
 
 def test_drawing_is_loaded_only_to_display_and_needs_no_extra():

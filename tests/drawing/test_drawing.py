@@ -7,8 +7,8 @@ import pytest
 
 from linmodseq import Pack, TooLargeError
 from linmodseq._cards.labels import label_of
-from linmodseq._cards.space import DIGIT_CHARACTERS
-from linmodseq._drawing import layout, markup, svg
+from linmodseq._cards.notation import DIGIT_CHARACTERS
+from linmodseq._drawing import layout, notebook, svg
 from linmodseq._drawing.layout import BRIDGE, POKER, Label
 from linmodseq._drawing.lettering import written
 
@@ -132,7 +132,7 @@ def test_svg_draws_the_shared_layout():
 
 def test_a_row_wraps_and_marks_the_cards_that_differ():
     row = ElementTree.fromstring(
-        markup.row(map(label_of, Pack(8, 2).run("00-13-26")), 3, marked={1})
+        notebook.row(map(label_of, Pack(8, 2).run("00-13-26")), 3, marked={1})
     )
     assert "flex-wrap:wrap" in row.get("style")
     assert [card.findtext(f"{SVG}title") for card in row] == ["00", "13 (marked)", "26"]

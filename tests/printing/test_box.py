@@ -13,7 +13,7 @@ from PIL import Image
 
 from linmodseq import LinmodseqError, Pack, Rules, games, printing
 from linmodseq._cli import main
-from linmodseq._drawing.palette import PALETTE
+from linmodseq._drawing.tiles import PALETTE
 from linmodseq.printing._deck import deck_of
 from linmodseq.printing._rulebook import rulebook_of
 

@@ -11,8 +11,7 @@ from hypothesis import given
 from rules_oracle import rule_sets
 
 from linmodseq import LinmodseqError, Pack, Rules
-from linmodseq._rules.policies import POLICIES, PolicyName
-from linmodseq._rules.referee import Referee
+from linmodseq._rules.referee import POLICIES, PolicyName, Referee
 from linmodseq._rules.rules import keywords_of
 
 RULES = Rules(Pack(7, 2), ambiguity="B", max_length=4)

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from linmodseq import CombinedPack, Pack, Rules
-from linmodseq._drawing.palette import PALETTE
+from linmodseq._drawing.tiles import PALETTE
 
 WILD = Pack(8, 2, wilds="gamut")
 

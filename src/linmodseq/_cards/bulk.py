@@ -9,8 +9,8 @@ from struct import iter_unpack
 import numpy as np
 
 from linmodseq._cards.card import Card
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import Run, unchecked_run
-from linmodseq._cards.space import Space
 from linmodseq._math.arrays import Ints, remainder, split_ids
 from linmodseq._math.factors import place_values
 

@@ -10,8 +10,7 @@ from typing import SupportsIndex, TypeAlias, cast
 
 import numpy as np
 
-from linmodseq._cards.notation import check_face, read_face, split_cards, write_face
-from linmodseq._cards.space import Face, Space
+from linmodseq._cards.notation import Face, Space, check_face, read_face, split_cards, write_face
 from linmodseq._math.factors import to_number
 from linmodseq._support.arguments import in_order, integer
 from linmodseq._support.errors import LinmodseqError, NotationError

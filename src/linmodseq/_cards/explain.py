@@ -7,8 +7,7 @@ from itertools import islice
 from math import lcm, prod
 
 from linmodseq._cards.card import Card
-from linmodseq._cards.notation import ordinal, write_digit
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space, ordinal, write_digit
 from linmodseq._math.congruences import Break, Fit
 from linmodseq._support.wording import counted, shortened
 

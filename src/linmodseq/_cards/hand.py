@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from linmodseq._cards.card import Card, CardLike, CardsLike, as_member, read_unordered, sort_key
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import shortened
 

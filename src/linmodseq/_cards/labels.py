@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from linmodseq._cards.notation import write_digit
-from linmodseq._cards.space import Face, Space
+from linmodseq._cards.notation import Face, Space, write_digit
 from linmodseq._drawing.layout import Label
 
 

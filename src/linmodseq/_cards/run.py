@@ -17,7 +17,7 @@ from linmodseq._cards.card import (
     sort_key,
     space_of,
 )
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._math.canonical import canonical_lap
 from linmodseq._math.congruences import Break, Fit, fit_digits, solutions
 from linmodseq._math.factors import Digits, period_of, periods_of

@@ -13,8 +13,7 @@ from typing import Any, NoReturn
 
 from linmodseq import __version__
 from linmodseq._cli import cards, companion, games, printing
-from linmodseq._cli.reporting import Terminated
-from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.errors import LinmodseqError, Terminated
 
 
 class _Parser(argparse.ArgumentParser):

@@ -6,10 +6,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from linmodseq._cli.arguments import PACK_HELP
 from linmodseq._listings.text import lines
 from linmodseq._packs.combined import parse_pack, parts_of
 from linmodseq._support.progress import progress
+
+PACK_HELP = "a pack's name, such as mod-7-mult-2 or mod-5x7"
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:

@@ -16,7 +16,7 @@ from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeAlias, Union, get_args, get_origin, get_type_hints
 
 from linmodseq._cards.card import Card, read_card, space_of
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._packs.base import BasePack, spaces_of
 from linmodseq._packs.combined import parse_pack
 from linmodseq._rules.rules import Rules

@@ -10,16 +10,16 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
-# Each is a module beside this one, with ``add_options(parser)`` and ``run(game, options)``.
+# Each has a module beside this one, with ``add_NAME_options(parser)`` and ``NAME(game, options)``.
 _COMMANDS = {
-    "play": "play a game against bots, or host one",
-    "playtest": "have bots play a game many times",
-    "review": "measure how long, fair and lucky a game is",
+    "play": ("play", "play a game against bots, or host one"),
+    "playtest": ("trials", "have bots play a game many times"),
+    "review": ("trials", "measure how long, fair and lucky a game is"),
 }
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
-    for name, summary in _COMMANDS.items():
+    for name, (_, summary) in _COMMANDS.items():
         parser = add(
             name,
             help=summary,
@@ -45,12 +45,12 @@ def _run(name: str, command: ArgumentParser, given: Namespace) -> None:
     from linmodseq._cli.game_files import find_game, showing_designers_line
     from linmodseq._cli.game_settings import add_settings, make_game
 
-    module, found = import_module(f"linmodseq._cli.{name}"), find_game(given.game)
+    module, found = import_module(f"linmodseq._cli.{_COMMANDS[name][0]}"), find_game(given.game)
     with showing_designers_line():
         parser = type(command)(prog=f"{command.prog} {given.game}")
         parser.add_argument("--seed", type=int, help="to repeat a run")
-        module.add_options(parser)
+        getattr(module, f"add_{name}_options")(parser)
         add_settings(parser, found)
         options = parser.parse_args(given.rest, Namespace(game=given.game))
         is_resumed = getattr(options, "resume", None)  # the file has the settings
-        module.run(found if is_resumed else make_game(found, options.set), options)
+        getattr(module, name)(found if is_resumed else make_game(found, options.set), options)

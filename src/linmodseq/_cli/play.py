@@ -9,8 +9,7 @@ from typing import Any
 
 from linmodseq._cli.game_settings import make_game, refuse_settings
 from linmodseq._support.arguments import integer
-from linmodseq._support.errors import LinmodseqError
-from linmodseq._support.extras import needs_extra
+from linmodseq._support.errors import LinmodseqError, needs_extra
 from linmodseq._support.random import generator
 from linmodseq.games._core.about import about
 from linmodseq.games._core.seats import read_players
@@ -18,14 +17,14 @@ from linmodseq.games._core.settings import defaults_of, has_own_init
 from linmodseq.games._core.storable import StorableGame, seating_of
 from linmodseq.games._play import terminal
 from linmodseq.games._play.members import first_state
-from linmodseq.games._play.seating import new_session
+from linmodseq.games._play.play import new_session
 from linmodseq.games._storage.autosave import Autosave
 from linmodseq.games._storage.registry import BUILT_IN
 from linmodseq.games._storage.values import is_storable
 from linmodseq.games.sequence_board import Companion
 
 
-def add_options(parser: ArgumentParser) -> None:
+def add_play_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--people", help="how many of the first seats are people's: a number (1) or all")
     add("--bot", help="the bot in the other seats (greedy), or one for each, with commas between")
@@ -38,7 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
     web("--color", action="store_true", help="colour each digit, and mark wild cards")
 
 
-def run(game: Any, options: Namespace) -> None:
+def play(game: Any, options: Namespace) -> None:
     """Play a game or, with ``--resume``, whatever `find_game` found."""
     if not options.web and (options.host, options.port) != (None, None):
         raise LinmodseqError("--host and --port go with --web")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from linmodseq._cli.arguments import PACK_HELP
+from linmodseq._cli.cards import PACK_HELP
 from linmodseq._packs.combined import parse_pack
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.wording import quoted

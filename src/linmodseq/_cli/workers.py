@@ -1,4 +1,4 @@
-"""Worker processes that end as soon as the command does."""
+"""Running a command's games, on processes that end when it does, and printing their report."""
 
 from __future__ import annotations
 
@@ -6,14 +6,47 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from threading import Thread
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager, nullcontext
+from threading import Thread, current_thread, main_thread
+from typing import NoReturn
 
 from linmodseq._cli.game_files import run_file, running_file
+from linmodseq._support.arguments import integer
+from linmodseq._support.errors import LinmodseqError, Terminated
 
 _MOST_ON_WINDOWS = 61
+
+
+def print_report(work: Callable[[Executor | None], object], processes: int) -> None:
+    """Print what ``work`` returns or, if it is cut short, what it had finished."""
+    count = integer("--workers", processes, 1, 256)
+    with _raising_on_sigterm(), workers(count) if count > 1 else nullcontext() as executor:
+        try:
+            report = work(executor)
+        except BaseException as error:
+            if finished := getattr(error, "partial", None):
+                print(finished)
+            if isinstance(error, BrokenExecutor):
+                raise LinmodseqError("stopped, as a worker process was killed or crashed") from None
+            raise
+    print(report)
+
+
+@contextmanager
+def _raising_on_sigterm() -> Iterator[None]:
+    def stop(*_: object) -> NoReturn:
+        raise Terminated
+
+    if current_thread() is not main_thread():  # only that one may set a handler
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from html import escape
 from itertools import islice, product
 from math import lcm, prod
 
-from linmodseq._drawing.markup import LINE, block, caption
+from linmodseq._drawing.notebook import LINE, block, caption
 from linmodseq._support.wording import counted, shortened
 
 Cell = tuple[int, ...]

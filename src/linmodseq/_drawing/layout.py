@@ -5,8 +5,16 @@ from __future__ import annotations
 from math import cos, sin, tau
 from typing import NamedTuple
 
-from linmodseq._drawing.lettering import text_gap, text_width, written
-from linmodseq._drawing.shapes import Stroke, circle, polyline, rounded_box, with_turned
+from linmodseq._drawing.lettering import (
+    Stroke,
+    circle,
+    polyline,
+    rounded_box,
+    text_gap,
+    text_width,
+    with_turned,
+    written,
+)
 from linmodseq._support.errors import TooLargeError
 from linmodseq._support.wording import shortened
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from html import escape
 
 from linmodseq._drawing.layout import CORNER_RADIUS, POKER, Label
-from linmodseq._drawing.shapes import Stroke
+from linmodseq._drawing.lettering import Stroke
 from linmodseq._drawing.tiles import front
 
 _WIDTH, _HEIGHT = POKER

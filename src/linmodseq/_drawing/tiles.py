@@ -6,9 +6,36 @@ from math import cos, sin, tau
 
 from linmodseq._drawing import layout
 from linmodseq._drawing.layout import MARGIN, Box, Label
-from linmodseq._drawing.lettering import text_width, written
-from linmodseq._drawing.palette import BLACK, WHITE, colors_of
-from linmodseq._drawing.shapes import INK, Stroke, circle, polyline, rounded_box, with_turned
+from linmodseq._drawing.lettering import (
+    INK,
+    Stroke,
+    circle,
+    polyline,
+    rounded_box,
+    text_width,
+    with_turned,
+    written,
+)
+
+BLACK, WHITE = "#000000", "#ffffff"
+
+# Each is a tile, and the ink that shows on it. They differ in lightness, which is all that grey
+# printing keeps: the first seven are 12 apart in L*, and the rest lie halfway between them.
+PALETTE = (
+    ("#fdeb4e", BLACK),
+    ("#0368c1", WHITE),
+    ("#fb8817", BLACK),
+    ("#990237", WHITE),
+    ("#71d2fc", BLACK),
+    ("#159968", BLACK),
+    ("#252671", WHITE),
+    ("#fe97b7", BLACK),
+    ("#a36c05", WHITE),
+    ("#96ec7b", BLACK),
+    ("#642f00", WHITE),
+    ("#9b9950", BLACK),
+    ("#5c5575", WHITE),
+)
 
 _CLEARANCE = 7
 _LARGEST = 56
@@ -21,6 +48,11 @@ _TILE = 1.5
 _GAP = 0.08
 _DIAL = 0.78
 _MODULUS = 0.28
+
+
+def colors_of(value: int) -> tuple[str, str]:
+    """Return a digit's tile and ink. More colours could not be told apart, so they repeat."""
+    return PALETTE[value % len(PALETTE)]
 
 
 def front(label: Label, width: float, height: float) -> list[Stroke]:

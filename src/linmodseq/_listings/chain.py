@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 from linmodseq._cards.card import CardsLike
 from linmodseq._cards.hand import Hand
 from linmodseq._cards.run import Run
-from linmodseq._math.spans import shifted, size_of, slice_within
+from linmodseq._math.arrays import shifted, size_of, slice_within
 from linmodseq._support.arguments import in_order, integer
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.limits import MAX_BYTES, as_length, card_bytes, check_bytes

@@ -12,16 +12,15 @@ import numpy as np
 from linmodseq._cards.bulk import RunMaker
 from linmodseq._cards.card import Card, CardsLike, read_unordered
 from linmodseq._cards.hand import Hand, hand_of
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import Run, is_natural, natural_run, progression_of, read_run
-from linmodseq._cards.space import Space
 from linmodseq._listings.calls import Call, CalledChain
 from linmodseq._listings.chain import Item
 from linmodseq._listings.selection import Selection
-from linmodseq._math.arrays import Ints, id_dtype, remainder, split_ids
+from linmodseq._math.arrays import Ints, id_dtype, remainder, size_of, split_ids
 from linmodseq._math.canonical import advanced, canonical_lap
 from linmodseq._math.factors import Digits, period_of, periods_of
 from linmodseq._math.rows import canonicalize
-from linmodseq._math.spans import size_of
 from linmodseq._math.subgroups import Subgroups
 from linmodseq._support.arguments import integer
 from linmodseq._support.errors import LinmodseqError

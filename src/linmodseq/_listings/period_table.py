@@ -7,8 +7,8 @@ from itertools import product
 from math import lcm, prod
 from typing import SupportsIndex, TypedDict
 
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import Run, natural_run
-from linmodseq._cards.space import Space
 from linmodseq._listings.runs import run_listing
 from linmodseq._math.counting import count_of_cell
 from linmodseq._math.factors import divisors

@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self, SupportsIndex, TypedD
 
 from linmodseq._cards.card import CardsLike
 from linmodseq._cards.explain import abridged
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import Run, is_natural, natural_run, read_run, space_of_run
-from linmodseq._cards.space import Space
 from linmodseq._listings.chain import Chain
 from linmodseq._listings.selection import Selection
-from linmodseq._math.arrays import Ints, id_dtype
+from linmodseq._math.arrays import Ints, id_dtype, size_of
 from linmodseq._math.canonical import advanced
 from linmodseq._math.factors import Digits, factorize_lcm, periods_of
-from linmodseq._math.spans import size_of
 from linmodseq._support.arguments import integer
 from linmodseq._support.limits import (
     MAX_ARRAY_CARDS,

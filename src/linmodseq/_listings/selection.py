@@ -9,7 +9,7 @@ from itertools import accumulate
 from math import lcm
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._math import counting
 from linmodseq._support.arguments import in_order, integer
 from linmodseq._support.errors import LinmodseqError

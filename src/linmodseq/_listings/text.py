@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from linmodseq._cards.space import DIGIT_CHARACTERS, Space
+from linmodseq._cards.notation import DIGIT_CHARACTERS, Space
 from linmodseq._listings.runs import Listing, space_of_listing
 from linmodseq._math.arrays import Ints, split_ids
 from linmodseq._support.limits import MAX_ARRAY_CARDS

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from linmodseq._cards.card import Card, CardLike, CardsLike, as_member, read_card, read_unordered
 from linmodseq._cards.hand import Hand, hand_of
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import Run, read_run
-from linmodseq._cards.space import Space
 from linmodseq._support.arguments import integer
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq._support.limits import MAX_BYTES, MAX_LISTED, as_length, card_bytes, check_bytes

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from linmodseq._cards.card import Card, CardsLike
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._listings.period_table import PeriodTable
 from linmodseq._listings.selection import read_min_period
 from linmodseq._packs.base import BasePack, copies_in

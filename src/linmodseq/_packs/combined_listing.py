@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, cast
 
 from linmodseq._cards.card import read_unordered
 from linmodseq._cards.hand import Hand
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import Run
-from linmodseq._cards.space import Space
 from linmodseq._listings.calls import CalledChain
 from linmodseq._listings.chain import Item, as_slice
 from linmodseq._math.arrays import Ints

@@ -9,8 +9,8 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Literal, SupportsIndex, overload
 
 from linmodseq._cards.card import Card, CardLike, CardsLike, read_increment
+from linmodseq._cards.notation import Notation, Space
 from linmodseq._cards.run import Run, natural_run
-from linmodseq._cards.space import Notation, Space
 from linmodseq._listings.period_table import PeriodTable
 from linmodseq._listings.runs import RunListing, SequenceListing, run_listing
 from linmodseq._listings.selection import Selection

@@ -9,8 +9,7 @@ from math import prod
 from typing import SupportsIndex, TypeAlias
 
 from linmodseq._cards.card import Card, CardLike, as_member, read_card, read_unordered, sort_key
-from linmodseq._cards.notation import split_cards
-from linmodseq._cards.space import Face, Space
+from linmodseq._cards.notation import Face, Space, split_cards
 from linmodseq._math.factors import to_digits
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import LinmodseqError, NotationError

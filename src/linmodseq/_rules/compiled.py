@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from linmodseq._packs.combined import CombinedPack
 from linmodseq._packs.pack import Pack
-from linmodseq._rules.policies import Policy
-from linmodseq._rules.referee import Referee
+from linmodseq._rules.referee import Policy, Referee
 
 UNLIMITED = sys.maxsize
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import lcm
 from typing import Literal, NamedTuple, TypeAlias
 
+from linmodseq._cards.card import Card
 from linmodseq._cards.explain import abridged, describe_options
 from linmodseq._cards.run import Run, fits_of, is_natural, natural_run, space_of_run, why_invalid
 from linmodseq._math.congruences import count_with_period, solutions
@@ -16,13 +17,45 @@ from linmodseq._packs.base import shortage
 from linmodseq._packs.combined import CombinedPack
 from linmodseq._packs.pack import Pack
 from linmodseq._rules.meld import Meld, Violation
-from linmodseq._rules.policies import POLICIES, Policy, PolicyName
 from linmodseq._support.arguments import wrong_type
-from linmodseq._support.errors import AmbiguousRunError, InvalidRunError
+from linmodseq._support.errors import AmbiguousRunError, InvalidRunError, LinmodseqError
 from linmodseq._support.limits import MAX_LISTED
 from linmodseq._support.wording import counted, function_name, quoted
 
+PolicyName: TypeAlias = Literal["A1", "A2", "A3", "B1", "B2", "B"]
+
 Check: TypeAlias = Callable[[Run], str | None]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Policy:
+    """One value of ``ambiguity=``. Other modules read these flags, and never compare names."""
+
+    needs_natural_pair: bool = False  # two natural cards must lie side by side
+    needs_one_interpretation: bool = False
+    needs_announcement: bool = False  # of an ambiguous run; other policies forbid announcements
+    may_extend_ambiguous: bool = False
+    may_replace: bool = False
+
+
+POLICIES: dict[PolicyName, Policy] = {
+    "A1": Policy(needs_natural_pair=True),
+    "A2": Policy(needs_one_interpretation=True),
+    "A3": Policy(needs_announcement=True),
+    "B1": Policy(may_extend_ambiguous=True),
+    "B2": Policy(may_replace=True),
+    "B": Policy(may_extend_ambiguous=True, may_replace=True),
+}
+
+
+def read_policy_name(ambiguity: str) -> PolicyName:
+    """Validate ``ambiguity=``, ignoring case and surrounding spaces."""
+    if not isinstance(ambiguity, str):
+        raise wrong_type("ambiguity", "text such as 'A2'", ambiguity)
+    for name in POLICIES:
+        if name == ambiguity.strip().upper():
+            return name
+    raise LinmodseqError(f"ambiguity must be one of {', '.join(POLICIES)}, not {quoted(ambiguity)}")
 
 
 @dataclass(frozen=True)
@@ -248,4 +281,32 @@ def _stands_for(run: Run, natural: Run) -> bool:
             for card, other in zip(run, natural, strict=True)
             for digit, meant in zip(card.digits, other.digits, strict=True)
         )
+    )
+
+
+def why_not_extend(referee: Referee, meld: Meld) -> str | None:
+    """Return the reason that no card at all may be added to this meld, or None."""
+    if referee.policy.may_extend_ambiguous or (count := referee.count(meld)) <= 1:
+        return None
+    return (
+        f"{abridged(meld.run)} {referee.describe_options(meld, count)}, and {referee.ambiguity} "
+        "does not let an ambiguous meld be extended"
+    )
+
+
+def why_not_replace(referee: Referee, meld: Meld) -> str | None:
+    """Return the reason that no card of this meld may be replaced, or None."""
+    if not referee.policy.may_replace:
+        return f"{referee.ambiguity} does not let a card be replaced; B2 and B do"
+    if referee.count(meld) <= 1:
+        return f"{abridged(meld.run)} is not ambiguous, so its cards stay"
+    return None
+
+
+def narrows(new: Card, wild: Card) -> bool:
+    """Whether a card has fewer Xs than another, and keeps its natural digits."""
+    return (
+        new.moduli == wild.moduli
+        and new.wildness < wild.wildness
+        and all(old in (None, digit) for old, digit in zip(wild.digits, new.digits, strict=True))
     )

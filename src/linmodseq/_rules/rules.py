@@ -23,10 +23,16 @@ from linmodseq._listings.selection import read_min_period
 from linmodseq._packs.base import spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of
 from linmodseq._packs.pack import Pack
-from linmodseq._rules.changes import narrows, why_not_extend, why_not_replace
 from linmodseq._rules.meld import Meld, Violation
-from linmodseq._rules.policies import PolicyName, read_policy_name
-from linmodseq._rules.referee import Check, Referee
+from linmodseq._rules.referee import (
+    Check,
+    PolicyName,
+    Referee,
+    narrows,
+    read_policy_name,
+    why_not_extend,
+    why_not_replace,
+)
 from linmodseq._rules.reordering import order_to_add, order_to_lay
 from linmodseq._support.arguments import flag, in_order, integer, wrong_type
 from linmodseq._support.errors import RuleError
@@ -34,7 +40,7 @@ from linmodseq._support.limits import MAX_LISTED, MAX_RUN_LENGTH
 from linmodseq._support.wording import function_name, quoted
 
 if TYPE_CHECKING:
-    from linmodseq._rules.sheet import RuleSheet
+    from linmodseq._rules.wording import RuleSheet
 
 MeldLike: TypeAlias = Meld | CardsLike
 T = TypeVar("T")
@@ -144,7 +150,7 @@ class Rules:
           14-26-31 is not legal: there are too few cards.
         ...
         """
-        from linmodseq._rules.sheet import RuleSheet
+        from linmodseq._rules.wording import RuleSheet
 
         return RuleSheet(self._referee, color, dials)
 

@@ -6,23 +6,28 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from inspect import getdoc, isroutine
 from itertools import islice
+from textwrap import fill
 from typing import NamedTuple, TypeAlias
 
 from linmodseq._cards.card import Card
 from linmodseq._cards.explain import abridged
-from linmodseq._cards.notation import ordinal, write_digit
+from linmodseq._cards.labels import label_of
+from linmodseq._cards.notation import Space, ordinal, write_digit
 from linmodseq._cards.run import Run
-from linmodseq._cards.space import Space
+from linmodseq._drawing import notebook
 from linmodseq._packs.base import spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of
 from linmodseq._packs.pack import Pack, space_of_pack
 from linmodseq._rules.examples import Examples
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.referee import Check, Referee
+from linmodseq._support.arguments import flag
 from linmodseq._support.wording import counted, function_name, in_words, quoted
 
 UNEXPLAINED_CHECK = "A house rule forbids some melds."
 _DIALS = "The dial under a digit shows it as a clock would, so equal steps are equal turns."
+
+_WIDTH = 79
 
 
 class Example(NamedTuple):
@@ -268,3 +273,50 @@ def _readings(referee: Referee, run: Run) -> str:
     return (
         f"{', '.join(named)} or {counted(count - 2, 'other')}" if count > 2 else " or ".join(named)
     )
+
+
+class RuleSheet:
+    """Rules in plain English, with examples; :meth:`Rules.describe` makes one.
+
+    A notebook pictures the examples as cards, and ``print`` writes them as text.
+
+    >>> print(Rules(Pack(7, 2)).describe())
+    The cards
+    49 cards show 2 digits from 0 to 6. Every combination appears once.
+    ...
+    """
+
+    __slots__ = ("_color", "_dials", "_sections")
+
+    def __init__(self, referee: object, color: bool = False, dials: bool = False, /) -> None:
+        if not isinstance(referee, Referee):
+            raise TypeError("a RuleSheet is made by its rules, as Rules(pack).describe()")
+        self._color, self._dials = flag("color", color), flag("dials", dials)
+        self._sections = sections(referee, dials=self._dials)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            "\n".join([title, *map(_text, paragraphs)]) for title, paragraphs in self._sections
+        )
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for title, paragraphs in self._sections:
+            parts += [notebook.heading(title), *map(self._html, paragraphs)]
+        return notebook.block(*parts)
+
+    def _html(self, paragraph: Paragraph) -> str:
+        if isinstance(paragraph, str):
+            return notebook.paragraph(paragraph)
+        labels = [label_of(card, color=self._color, dials=self._dials) for card in paragraph.meld]
+        cards = notebook.row(labels, len(labels), height=notebook.SMALL)
+        return notebook.beside(cards, paragraph.verdict, paragraph.reason)
+
+
+def _text(paragraph: Paragraph) -> str:
+    if isinstance(paragraph, Example):
+        line = f"{paragraph.meld.run} is {paragraph.verdict.lower()}: {paragraph.reason}"
+        return fill(
+            line, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+        )
+    return fill(paragraph, _WIDTH)

@@ -15,10 +15,10 @@ from linmodseq._packs.base import copies_in
 from linmodseq._packs.combined import parts_of
 from linmodseq._packs.pack import space_of_pack, wilds_of
 from linmodseq._rules.compiled import UNLIMITED, CompiledRules
-from linmodseq._rules.policies import POLICIES
+from linmodseq._rules.referee import POLICIES
 from linmodseq._search.finder import finder_for, whole_pack_finder
+from linmodseq._search.growth import MeldsThrough
 from linmodseq._search.prefixes import Automaton, Numbers
-from linmodseq._search.through import MeldsThrough
 from linmodseq._support.budget import Budget
 
 _HINTS_PER_CARD = 4

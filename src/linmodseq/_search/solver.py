@@ -8,14 +8,12 @@ from functools import partial
 from itertools import groupby, islice
 
 from linmodseq._cards.run import unchecked_run
-from linmodseq._rules.changes import why_not_extend
 from linmodseq._rules.meld import Meld
+from linmodseq._rules.referee import why_not_extend
 from linmodseq._search.finder import Finder
-from linmodseq._search.growth import Grower, Grown
-from linmodseq._search.packing import Packing
+from linmodseq._search.growth import Grower, Grown, MeldsThrough
+from linmodseq._search.packing import Candidate, Packing
 from linmodseq._search.prefixes import Numbers
-from linmodseq._search.prices import Candidate
-from linmodseq._search.through import MeldsThrough
 from linmodseq._support.budget import Budget
 
 # With fewer melds than this, it is quicker to list the longer ones than to try to do without.

@@ -1,5 +1,10 @@
 """The library's errors."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LinmodseqError(ValueError):
     """The base of every error about a value; a wrong type is a ``TypeError``.
@@ -52,3 +57,19 @@ class TooLargeError(LinmodseqError):
     Traceback (most recent call last):
     linmodseq.TooLargeError: the arrays would take ...
     """
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, raised by the command so that it stops the work as Ctrl-C does."""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around some imports, turn a missing package into an error that names its extra."""
+    try:
+        yield
+    except ImportError as error:
+        raise ImportError(
+            f"{purpose} needs the extra '{extra}' ({error}); install linmodseq again with "
+            f'[{extra}] after its path, as in a clone: pip install ".[{extra}]"'
+        ) from error

@@ -21,7 +21,7 @@ _MOVED = {
     "_rules": "linmodseq",
     "_run": "linmodseq",
     "_selection": "linmodseq._listings.selection",
-    "_space": "linmodseq._cards.space",
+    "_space": "linmodseq._cards.notation",
     "_wilds": "linmodseq._packs.wilds",
     "hands._questions": "linmodseq.hands",
     "hands._split": "linmodseq.hands",

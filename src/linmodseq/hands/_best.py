@@ -10,21 +10,44 @@ from typing import SupportsIndex
 
 from linmodseq._cards.card import Card, CardsLike
 from linmodseq._cards.hand import Hand
+from linmodseq._cards.run import Run
 from linmodseq._packs.base import shortage, spaces_of
 from linmodseq._rules.compiled import compile_rules
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import MeldLike, Rules, referee_of
-from linmodseq._search.finder import Finder, finder_for
+from linmodseq._search.finder import MAX_HAND, Finder, finder_for
 from linmodseq._search.prefixes import Numbers
 from linmodseq._search.solver import Solver
 from linmodseq._search.subsets import split_small_hand
-from linmodseq._support.arguments import flag, integer, wrong_type
+from linmodseq._support.arguments import flag, in_order, integer, wrong_type
 from linmodseq._support.budget import Budget
-from linmodseq._support.errors import LinmodseqError, RuleError
-from linmodseq.hands._arguments import HAND_STEPS, check_size, read_hand, read_table
+from linmodseq._support.errors import LinmodseqError, RuleError, TooLargeError
+
+HAND_STEPS = 5_000_000
 
 _INEXACT_STEPS = 300_000
 _ADVICE = "pass exact=False for the best split found, or set max_length= or max_wilds= in the rules"
+
+
+def read_hand(rules: Rules, hand: CardsLike) -> Hand:
+    cards = referee_of(rules).pack.hand(hand)
+    check_size("the hand", len(cards))
+    return cards
+
+
+def check_size(subject: str, cards: int) -> None:
+    if cards > MAX_HAND:
+        raise TooLargeError(f"{subject} has {cards:,} cards, but at most {MAX_HAND} are searched")
+
+
+def read_table(rules: Rules, name: str, melds: Iterable[MeldLike]) -> list[Meld]:
+    """Read the argument of this name, each of whose melds the rules must allow."""
+    if isinstance(melds, Meld | Run | Hand):
+        raise wrong_type(name, "a list of melds", melds)
+    given = in_order(name, melds, "a list of melds", MAX_HAND)
+    if len(given) > MAX_HAND:
+        raise TooLargeError(f"{name} has more than {MAX_HAND} melds, the most that are searched")
+    return [rules.establish(meld) for meld in given]
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from typing import SupportsIndex
 
 from linmodseq._cards.card import Card, CardsLike, read_unordered
 from linmodseq._packs.base import shortage, spaces_of
-from linmodseq._rules.changes import narrows
 from linmodseq._rules.compiled import compile_rules
 from linmodseq._rules.meld import Meld
+from linmodseq._rules.referee import narrows
 from linmodseq._rules.rules import MeldLike, Rules, extended, referee_of
 from linmodseq._search.finder import finder_for, referee_steps
 from linmodseq._search.outs import find_outs
 from linmodseq._support.budget import Budget
 from linmodseq._support.errors import RuleError
-from linmodseq.hands._arguments import HAND_STEPS, read_hand
+from linmodseq.hands._best import HAND_STEPS, read_hand
 
 # Pickles made by version 0.1.0 look for this function here.
 

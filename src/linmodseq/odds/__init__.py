@@ -4,9 +4,8 @@ from linmodseq._support.publishing import publish as _publish
 from linmodseq.odds._classes import hand_classes
 from linmodseq.odds._deals import longest_meld, meld_in_hand
 from linmodseq.odds._distribution import distribution
-from linmodseq.odds._largest import largest_runless_hand
 from linmodseq.odds._pairs import pair_periods
-from linmodseq.odds._runless import runless_hands
+from linmodseq.odds._runless import largest_runless_hand, runless_hands
 
 __all__ = [
     "distribution",

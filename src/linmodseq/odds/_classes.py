@@ -12,8 +12,8 @@ import numpy as np
 from linmodseq._cards.card import Card
 from linmodseq._cards.hand import Hand, hand_of
 from linmodseq._math.symmetry.classes import Classifier
-from linmodseq._math.symmetry.common import Counts, Indices, tally
 from linmodseq._math.symmetry.faces import Faces
+from linmodseq._math.symmetry.group import Counts, Indices, tally
 from linmodseq._math.symmetry.sampling import sampler_for
 from linmodseq._packs.base import check_deal, spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of

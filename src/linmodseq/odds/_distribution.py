@@ -14,7 +14,7 @@ from linmodseq._packs.base import check_deal, spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of
 from linmodseq._packs.pack import Pack
 from linmodseq._search.finder import MAX_HAND
-from linmodseq._search.indexed import IndexedPack
+from linmodseq._search.sieve import IndexedPack
 from linmodseq._support.arguments import flag, integer, wrong_type
 from linmodseq._support.budget import Budget
 from linmodseq._support.errors import LinmodseqError

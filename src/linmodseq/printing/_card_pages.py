@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from linmodseq._drawing import layout, tiles
-from linmodseq._drawing.shapes import Stroke, polyline
+from linmodseq._drawing.lettering import Stroke, polyline
 from linmodseq._support.progress import progress
 from linmodseq.printing._canvas import Canvas
 

@@ -1,23 +1,31 @@
-"""What is to be printed: a pack or a game's deck, or some cards of either."""
+"""What is to be printed and how, validated before anything is written."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from importlib import import_module
 from itertools import islice
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+import numpy as np
 
 from linmodseq._cards.card import Card, CardsLike, read_unordered, space_of
 from linmodseq._cards.labels import label_of
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._drawing.layout import Label, check_legible
 from linmodseq._packs.base import spaces_of
 from linmodseq._packs.combined import CombinedPack, parts_of
 from linmodseq._packs.pack import Pack
 from linmodseq._support.arguments import flag, wrong_type
-from linmodseq._support.errors import LinmodseqError, TooLargeError
-from linmodseq._support.wording import counted, shortened
+from linmodseq._support.errors import LinmodseqError, TooLargeError, needs_extra
+from linmodseq._support.files import as_path
+from linmodseq._support.wording import counted, quoted, shortened
 
 MAX_CARDS = 10_000
+
+T = TypeVar("T")
 
 
 class Game(Protocol):
@@ -96,3 +104,42 @@ def _check_held(deck: Deck, chosen: Iterable[Card]) -> None:
     for card in chosen:
         if card not in held:
             raise LinmodseqError(f"cards= has {card}, but {deck.name} has no such card")
+
+
+def require_extra() -> None:
+    with needs_extra("print", "printing"):
+        for module in ("reportlab", "pypdfium2", "PIL", "matplotlib"):
+            import_module(module)
+
+
+def as_pdf(path: str | os.PathLike[str]) -> Path:
+    """Validate a PDF's path, so that another kind of file is not overwritten or imitated."""
+    file, typed = as_path("path", path), os.fspath(path)
+    is_other = file.suffix or file.is_file() or typed.endswith(("/", os.sep))
+    if file.suffix.lower() != ".pdf" and is_other:
+        images = "" if file.suffix else ", or fill a folder with images() (--format images)"
+        raise LinmodseqError(f"{typed} is not the name of a PDF; end it in .pdf{images}")
+    return file
+
+
+def back_picture(backs: bool | str | os.PathLike[str]) -> Path | None:
+    """Validate ``backs=``, and return the user's picture if it names one."""
+    if isinstance(backs, bool | np.bool_):
+        return None
+    expected = "True or False, or a picture's file"
+    if not isinstance(backs, str | os.PathLike):
+        raise wrong_type("backs", expected, backs)
+    if not as_path("backs", backs).is_file():
+        raise LinmodseqError(f"backs must be {expected}, but there is no file {os.fspath(backs)}")
+    return Path(backs)
+
+
+def chosen(name: str, value: str, choices: Mapping[str, T]) -> T:
+    """Look up an option by its name, in either letter case."""
+    expected = " or ".join(map(repr, choices))
+    if not isinstance(value, str):
+        raise wrong_type(name, expected, value)
+    for key, choice in choices.items():
+        if key.lower() == value.lower():
+            return choice
+    raise LinmodseqError(f"{name} must be {expected}, not {quoted(value)}")

@@ -13,8 +13,14 @@ from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import LinmodseqError
 from linmodseq._support.progress import progress
 from linmodseq._support.wording import quoted
-from linmodseq.printing._checks import back_picture, chosen, require_extra
-from linmodseq.printing._deck import Printable, deck_of, labels_to_print
+from linmodseq.printing._deck import (
+    Printable,
+    back_picture,
+    chosen,
+    deck_of,
+    labels_to_print,
+    require_extra,
+)
 from linmodseq.printing._folder import Folder
 
 _BLEEDS = {"makeplayingcards": 36, "thegamecrafter": 37.5}

@@ -16,8 +16,18 @@ from linmodseq._support.arguments import flag, in_order, wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
 from linmodseq._support.files import replacing
 from linmodseq._support.wording import quoted
-from linmodseq.printing._checks import as_pdf, back_picture, chosen, require_extra
-from linmodseq.printing._deck import Game, Printable, deck_of, is_game, labels_to_print, plain_packs
+from linmodseq.printing._deck import (
+    Game,
+    Printable,
+    as_pdf,
+    back_picture,
+    chosen,
+    deck_of,
+    is_game,
+    labels_to_print,
+    plain_packs,
+    require_extra,
+)
 from linmodseq.printing._rulebook import rulebook_of
 
 _PAPERS = {"A4": (210 * 72 / 25.4, 297 * 72 / 25.4), "letter": (612.0, 792.0)}
@@ -78,9 +88,8 @@ def pdf(
         raise LinmodseqError("cards= is empty, so there is nothing to print")
     require_extra()
     from linmodseq.printing._backs import back_image
-    from linmodseq.printing._canvas import Canvas
+    from linmodseq.printing._canvas import Canvas, fonts_for
     from linmodseq.printing._card_pages import Backs, draw_cards
-    from linmodseq.printing._fonts import fonts_for
     from linmodseq.printing._reference import check_reference, draw_reference
     from linmodseq.printing._rule_pages import RulePages
 

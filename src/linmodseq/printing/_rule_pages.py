@@ -9,16 +9,13 @@ from math import ceil
 from typing import NamedTuple
 
 from linmodseq._cards.labels import label_of
-from linmodseq._cards.notation import write_digit
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space, write_digit
 from linmodseq._drawing import layout, tiles
-from linmodseq._drawing.lettering import text_width, written
-from linmodseq._drawing.shapes import Stroke, circle, polyline, rounded_box
+from linmodseq._drawing.lettering import Stroke, circle, polyline, rounded_box, text_width, written
 from linmodseq._rules.wording import Example, Paragraph
 from linmodseq.printing._canvas import Canvas
 from linmodseq.printing._card_pages import TEXT_MARGIN, draw_heading
-from linmodseq.printing._docstring import HARD_SPACE
-from linmodseq.printing._rulebook import PrintedRules
+from linmodseq.printing._rulebook import HARD_SPACE, PrintedRules
 
 _BODY, _HEADING, _TITLE = 10, 13, 22
 _LEADING = 1.4

@@ -9,25 +9,21 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._packs.base import spaces_of
 from linmodseq._rules import wording
 from linmodseq._rules.rules import Rules, referee_of
 from linmodseq._rules.wording import Chapter, Example, Paragraph
 from linmodseq._support.arguments import wrong_type
 from linmodseq._support.errors import LinmodseqError, TooLargeError
-from linmodseq._support.prose import passages
-from linmodseq._support.wording import counted
-from linmodseq.printing._deck import (
-    MAX_CARDS,
-    Deck,
-    Game,
-    deck_of,
-    is_game,
-)
-from linmodseq.printing._docstring import aid_lines, sheet_lines
+from linmodseq._support.prose import Block, passages
+from linmodseq._support.wording import counted, quoted
+from linmodseq.printing._deck import MAX_CARDS, Deck, Game, deck_of, is_game
 
 _MOST_CHARACTERS = 100_000
+
+HARD_SPACE = "\N{NO-BREAK SPACE}"
+_LONGEST_REMINDER = 700
 
 
 class PrintedRules(NamedTuple):
@@ -105,3 +101,31 @@ def _tidied(paragraph: Paragraph) -> Paragraph:
     if isinstance(paragraph, Example):
         return paragraph._replace(reason=str(_tidied(paragraph.reason)))
     return unicodedata.normalize("NFC", re.sub(r"[ \t\r\n]+", " ", paragraph).strip(" "))
+
+
+def sheet_lines(passages: list[list[Block]]) -> list[str]:
+    return [_line(block) for passage in passages for block in passage]
+
+
+def aid_lines(passages: list[list[Block]]) -> list[str]:
+    """Take the first passage, and the one about a turn, or else the second."""
+    found = [tuple(each) for each in passages if each[0].kind != "heading"]
+    about_turn = [p for p in found if p[0].text.startswith(("In your turn", "On your turn"))]
+    lines: list[str] = []
+    for passage in dict.fromkeys(found[:1] + (about_turn or found[1:])[:1]):
+        if sum(len(block.text) for block in passage) <= _LONGEST_REMINDER:
+            lines += map(_line, passage)
+        else:
+            warnings.warn(
+                f"the player's aid leaves out {quoted(passage[0].text)}, which has more than "
+                f"{_LONGEST_REMINDER} characters; the rule sheet has it",
+                stacklevel=5,
+            )
+    return lines
+
+
+def _line(block: Block) -> str:
+    """Write an indent, and all the spaces of a table's row, as spaces that are not collapsed."""
+    if block.kind == "row":
+        return HARD_SPACE * block.indent + block.text.replace(" ", HARD_SPACE)
+    return HARD_SPACE * 2 * min(block.indent, 8) + block.text

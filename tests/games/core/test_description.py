@@ -8,7 +8,7 @@ from html import unescape
 import pytest
 
 from linmodseq import Pack, Rules, games
-from linmodseq.games._core.described import description_of
+from linmodseq.games._core.described import as_html, as_text, description_of
 from linmodseq.games._core.description import (
     Score,
     Section,
@@ -18,8 +18,6 @@ from linmodseq.games._core.description import (
     shown_cards,
     shown_melds,
 )
-from linmodseq.games._core.html_drawer import as_html
-from linmodseq.games._core.text_drawer import as_text
 
 PACK = Pack(7, 2)
 CARDS = list(PACK)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import linmodseq as lms
 from linmodseq import games
-from linmodseq.games._core.melding import outlook
+from linmodseq.games._core.controls import outlook
 from linmodseq.games._play.browser_table import BrowserTable, on_a_thread
 from linmodseq.games._play.widget import table_widget
 from linmodseq.games._storage.autosave import Autosave

@@ -1,10 +1,10 @@
 import pytest
 
-from linmodseq._drawing.palette import PALETTE
+from linmodseq._drawing.tiles import PALETTE
 from linmodseq._support.random import generator
 from linmodseq.games import examples
 from linmodseq.games._play.browser_table import BrowserTable
-from linmodseq.games._play.seating import new_session
+from linmodseq.games._play.play import new_session
 from linmodseq.games._storage.autosave import Autosave
 
 

@@ -23,7 +23,7 @@ from linmodseq._cli import main
 from linmodseq.games._play import web_app
 from linmodseq.games._play.browser_table import BrowserTable
 from linmodseq.games._play.links import Links, links_file, read_links, write_links
-from linmodseq.games._play.seating import new_session
+from linmodseq.games._play.play import new_session
 from linmodseq.games._play.server import Server, exposure, host_names
 from linmodseq.games._storage.autosave import Autosave
 

@@ -1,17 +1,18 @@
-"""The cards of a diagram, plain and marked, wherever a ring or a grid puts them."""
+"""The SVG of a diagram: its elements, and its cards, plain and marked. Words are lettered."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from math import hypot
+from typing import NamedTuple, TypeVar
 
-from linmodseq._drawing.diagram import ink
-from linmodseq._drawing.diagram.figure import Digits, Figure
-from linmodseq._drawing.diagram.ink import Picture, Point
-from linmodseq._drawing.diagram.places import Grid, Ring
-from linmodseq._drawing.lettering import text_width
-from linmodseq._drawing.palette import colors_of
+from linmodseq._drawing import svg
+from linmodseq._drawing.diagram.figure import Digits, Figure, Grid, Ring
+from linmodseq._drawing.lettering import text_width, written
+from linmodseq._drawing.tiles import colors_of
+
+Point = tuple[float, float]
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -19,15 +20,93 @@ _WILDS_IN_A_ROW = 8
 _PLAIN = 'stroke-opacity=".6"'
 
 
+class Picture(NamedTuple):
+    """Some elements, and the box that holds them."""
+
+    body: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> int:
+        return round(self.right - self.left)
+
+    @property
+    def height(self) -> int:
+        return round(self.bottom - self.top)
+
+
+def group(body: str, attributes: str) -> str:
+    return f"<g {attributes}>{body}</g>" if body else ""
+
+
+def pen(body: str) -> str:
+    """Set the pen that every other element assumes."""
+    style = 'fill="none" stroke="currentColor" stroke-linecap="round" stroke-linejoin="round"'
+    return group(body, style)
+
+
+def lettered(text: str, centre: Point, size: float) -> str:
+    x, y = centre
+    return svg.path(written(text, x - text_width(text, size) / 2, y - size / 2, size))
+
+
+def box(centre: Point, size: Point, attributes: str, radius: float = 5) -> str:
+    (x, y), (width, height) = centre, size
+    return (
+        f'<rect x="{x - width / 2:.1f}" y="{y - height / 2:.1f}" width="{width:.1f}" '
+        f'height="{height:.1f}" rx="{radius:.1f}" {attributes}/>'
+    )
+
+
+def line(start: Point, end: Point, attributes: str = "", bend: Point | None = None) -> str:
+    middle = f"Q{_point(bend)} " if bend else "L"
+    return f'<path d="M{_point(start)}{middle}{_point(end)}" {attributes}/>'
+
+
+def dots(centres: list[Point]) -> str:
+    spots = "".join(f"M{_point(centre)}h0" for centre in centres)
+    return f'<path d="{spots}" stroke-width="2.5" stroke-opacity=".4"/>'
+
+
+def short_of(source: Point, target: Point, chip: Point) -> Point:
+    """Return where a line from ``source`` reaches a chip of this size, centred on ``target``."""
+    dx, dy = target[0] - source[0], target[1] - source[1]
+    share = 1 / max(2 * abs(dx) / chip[0], 2 * abs(dy) / chip[1])
+    return target[0] - share * dx, target[1] - share * dy
+
+
+def arrowhead(source: Point, target: Point, chip: Point) -> str:
+    length = hypot(target[0] - source[0], target[1] - source[1])
+    dx, dy = (target[0] - source[0]) / length, (target[1] - source[1]) / length
+    (x, y), size = short_of(source, target, chip), min(chip[1] / 2, 9)
+    wings = [(x - size * (dx + side * dy), y - size * (dy - side * dx)) for side in (-0.45, 0.45)]
+    corners = "L".join(map(_point, [(x, y), *wings]))
+    return f'<path d="M{corners}Z" fill="currentColor" stroke-width="1"/>'
+
+
+def heading(position: int, centre: Point, *, upright: bool = False) -> str:
+    """Name an axis, as "DIGIT 1"."""
+    words = lettered("DIGIT", (-6, 0), 8) + lettered(str(position + 1), (18, 0), 8)
+    turn = " rotate(-90)" if upright else ""
+    return group(words, f'transform="translate({_point(centre)}){turn}" stroke-opacity=".75"')
+
+
+def _point(point: Point) -> str:
+    return f"{point[0]:.1f} {point[1]:.1f}"
+
+
 def plain_cards(figure: Figure, places: Ring | Grid) -> str:
     """Draw every natural card, and a tinted box round those in a group."""
     groups = [(mark.cards, colour) for mark, colour in figure.coloured() if not mark.is_path]
     boxes = _group_boxes(groups, places.centre, places.cell)
     if not places.is_labelled:
-        return boxes + ink.dots([places.centre(card) for card in figure.cards()])
+        return boxes + dots([places.centre(card) for card in figure.cards()])
     held = {card for cards, _ in groups for card in cards}
     labels = {
-        card: ink.lettered(figure.text(card), places.centre(card), places.letter_size)
+        card: lettered(figure.text(card), places.centre(card), places.letter_size)
         for card in figure.cards()
     }
     bars = (
@@ -42,7 +121,7 @@ def _color_bars(values: Sequence[int | None], text: str, centre: Point, size: fl
     share = (text_width(text, size) + 4) / len(values)
     left, y = centre[0] - share * len(values) / 2, centre[1] + size / 2 + 7.5
     return "".join(
-        ink.box(
+        box(
             (left + (position + 0.5) * share, y),
             (share - 1, 5),
             'stroke-width=".7"' if value is None else f'stroke="none" fill="{colors_of(value)[0]}"',
@@ -62,14 +141,14 @@ def path_cards(figure: Figure, places: Ring | Grid) -> str:
             centre, (width, height), rings = places.centre(card), places.chip, visits[card]
             visits[card] += 1
             if rings == 0:
-                chips.append(ink.box(centre, places.chip, f'fill="{colour}" stroke="none"'))
+                chips.append(box(centre, places.chip, f'fill="{colour}" stroke="none"'))
                 text = mark.played[place].text if places.is_labelled else str(place + 1)
                 size = places.letter_size if places.is_labelled else min(7, 12 / len(text))
-                chips.append(ink.group(ink.lettered(text, centre, size), 'stroke="#fff"'))
+                chips.append(group(lettered(text, centre, size), 'stroke="#fff"'))
             elif rings <= 2:
                 around = (width + 5 * rings, height + 5 * rings)
                 style = f'stroke="{colour}" stroke-width="2"'
-                chips.append(ink.box(centre, around, style, 5 + 2.5 * rings))
+                chips.append(box(centre, around, style, 5 + 2.5 * rings))
     return "".join(chips)
 
 
@@ -81,7 +160,7 @@ def wild_cards(figure: Figure) -> Picture:
         for index, label in enumerate(figure.wilds)
     }
     groups = [(mark.wilds, colour) for mark, colour in figure.coloured()]
-    labels = {label: ink.lettered(label.text, centre, 10) for label, centre in centres.items()}
+    labels = {label: lettered(label.text, centre, 10) for label, centre in centres.items()}
     held = {label for wilds, _ in groups for label in wilds}
     body = _group_boxes(groups, centres.__getitem__, (width, 34)) + _held_in_front(labels, held)
     if figure.color:
@@ -95,7 +174,7 @@ def wild_cards(figure: Figure) -> Picture:
 
 def _held_in_front(labels: dict[Key, str], held: set[Key]) -> str:
     faint = "".join(label for card, label in labels.items() if card not in held)
-    return ink.group(faint, _PLAIN) + "".join(labels[card] for card in labels if card in held)
+    return group(faint, _PLAIN) + "".join(labels[card] for card in labels if card in held)
 
 
 def _group_boxes(
@@ -111,5 +190,5 @@ def _group_boxes(
                 fill = "" if depth else f' fill="{colour}" fill-opacity=".28"'
                 style = f'stroke="{colour}" stroke-width="1.5"{fill}'
                 size = (cell[0] - 5, cell[1] - 5)
-                boxes.append(ink.box((x + 2.5 * depth, y - 2.5 * depth), size, style, 3))
+                boxes.append(box((x + 2.5 * depth, y - 2.5 * depth), size, style, 3))
     return "".join(boxes)

@@ -6,6 +6,10 @@ lexicographic order are the listing. A sequence is a run whose length is its per
 The state carried from position to position is the period of the increment so far. A step that
 multiplies it by ``growth`` leaves the first card least in its lap exactly when that card's digit
 is below ``modulus // growth``. Only whole laps must start at their least card.
+
+Which of a run's two directions is canonical is judged one position at a time. Each rule compares
+two cards that lie ``gap`` steps apart. They agree for as long as the period of the increment so far
+divides ``gap``; the first position at which it does not decides.
 """
 
 from __future__ import annotations
@@ -14,16 +18,119 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import gcd
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from linmodseq._math import counting
-from linmodseq._math.factors import divisors, totient
-from linmodseq._math.listing.directions import ByEnds, ByNeighbours, Direction, Losses
-from linmodseq._math.listing.numbers import Numbers, is_below, sum_of_quotients
+from linmodseq._math.arrays import Ints, remainder
+from linmodseq._math.factors import divisors, inclusion_exclusion, totient
+
+# A Python int, or an array of int64 or of Python ints, with one entry for each run.
+Numbers: TypeAlias = Any
+
+# Pairs (divisor, weight): a first digit loses ``weight * (digit // divisor)`` of a move's steps.
+Losses = tuple[tuple[int, int], ...]
 
 Key = tuple[int, ...]
 # For each position, and one past the last: how many ways a run can be finished from each state.
 Endings = list[dict[int, Numbers]]
+
+
+def lesser(one: Numbers, other: Numbers) -> Numbers:
+    if isinstance(one, int) and isinstance(other, int):
+        return one if one < other else other
+    return np.minimum(one, other)
+
+
+def is_below(numbers: Numbers, bound: Numbers) -> Numbers:
+    """Return 1 or 0, in the numbers' own type, so that any count can be multiplied by it."""
+    if isinstance(numbers, int):
+        return int(numbers < bound)
+    return (numbers < bound).astype(numbers.dtype)
+
+
+def sum_of_quotients(count: Numbers, divisor: int) -> Numbers:
+    """Return the sum of ``n // divisor`` for n in ``range(count)``."""
+    whole = count // divisor
+    return whole * count - whole * (whole + 1) // 2 * divisor
+
+
+def floor_sum(count: Numbers, slope: int, offset: Numbers, divisor: int) -> Numbers:
+    """Return the sum of ``(slope * n + offset) // divisor`` for n in ``range(count)``.
+
+    That counts the lattice points under a line. Swapping the axes counts the same points under a
+    line with smaller terms, as in Euclid's algorithm.
+    """
+    total = 0
+    while divisor:
+        total += count * (count - 1) // 2 * (slope // divisor) + count * (offset // divisor)
+        slope %= divisor
+        top = slope * count + offset % divisor
+        count, offset, slope, divisor = top // divisor, top % divisor, divisor, slope
+    return total
+
+
+def spaced_below(digit: Numbers, first: Numbers, spacing: int) -> Numbers:
+    """Count the digits below ``digit`` that differ from ``first`` by a multiple of ``spacing``."""
+    return digit if spacing == 1 else first // spacing - (first - digit) // spacing
+
+
+@dataclass(frozen=True)
+class ByNeighbours:
+    """For runs that close up: the card after the first must not exceed the card before it."""
+
+    gap: int = 2
+
+    def allows(self, first: Ints, second: Ints, modulus: int) -> NDArray[np.bool_]:
+        return second <= remainder(2 * first - second, modulus)
+
+    def allowed_below(self, digit: Numbers, first: Numbers, spacing: int, modulus: int) -> Numbers:
+        """Count those digits of `spaced_below` that are allowed as second digits."""
+        # They lie in two stretches: up to half of `mirror`, and from it to halfway on to the end.
+        mirror = 2 * first % modulus
+        edges = mirror // 2, mirror, (mirror + modulus) // 2
+        stop, start, end = (spaced_below(lesser(digit, e + 1), first, spacing) for e in edges)
+        return stop + end - start
+
+    def allowed_steps(self, steps: int, *_: int) -> tuple[int, Losses]:
+        """Of a step and its negative, exactly one is allowed, whatever the first digit."""
+        return steps // 2, ()
+
+
+@dataclass(frozen=True)
+class ByEnds:
+    """For other runs: the first card must be less than the last."""
+
+    gap: int
+
+    def allows(self, first: Ints, second: Ints, modulus: int) -> NDArray[np.bool_]:
+        last = remainder(first + self.gap % modulus * (second - first), modulus)
+        return first <= last
+
+    def allowed_below(self, digit: Numbers, first: Numbers, spacing: int, modulus: int) -> Numbers:
+        """Count those digits of `spaced_below` that are allowed as second digits."""
+        # The last digit is the lesser when adding the whole distance to `first` wraps round.
+        count, gap = spaced_below(digit, first, spacing), self.gap % modulus
+        slope, distance = gap * spacing % modulus, gap * (first % spacing - first) % modulus
+        wraps = floor_sum(count, slope, distance + first, modulus)
+        return count - wraps + floor_sum(count, slope, distance, modulus)
+
+    def allowed_steps(
+        self, steps: int, spacing: int, order: int, modulus: int
+    ) -> tuple[int, Losses]:
+        """A first digit of 0 allows every step, and a higher one loses those that wrap round."""
+        losses = []
+        for factor, sign in inclusion_exclusion(order):
+            # These steps put the last digit on each multiple of `divisor` equally often.
+            divisor = gcd(self.gap * spacing * factor, modulus)
+            if divisor < modulus:
+                losses.append((divisor, sign * divisor // (spacing * factor)))
+        return steps, tuple(losses)
+
+
+Direction = ByNeighbours | ByEnds
 
 
 class Move(NamedTuple):

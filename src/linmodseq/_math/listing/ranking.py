@@ -16,9 +16,16 @@ import numpy as np
 
 from linmodseq._math.arrays import Ints, groups
 from linmodseq._math.factors import inclusion_exclusion
-from linmodseq._math.listing.directions import spaced_below
-from linmodseq._math.listing.family import Endings, Family, Key
-from linmodseq._math.listing.numbers import Numbers, is_below, lesser, sum_of_quotients
+from linmodseq._math.listing.family import (
+    Endings,
+    Family,
+    Key,
+    Numbers,
+    is_below,
+    lesser,
+    spaced_below,
+    sum_of_quotients,
+)
 
 # Fewer ranks than this are quicker one at a time.
 _FEW_RANKS = 8

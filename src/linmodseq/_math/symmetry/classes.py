@@ -8,21 +8,20 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from linmodseq._math.symmetry.common import (
+from linmodseq._math.symmetry.faces import Faces
+from linmodseq._math.symmetry.forms import Stabiliser, Stabilisers, canonical_forms
+from linmodseq._math.symmetry.group import (
     Counts,
     Flags,
     Indices,
     Labels,
     Meter,
     chunks,
+    count_affine_maps,
     scrambled,
     starts_of,
     tally,
 )
-from linmodseq._math.symmetry.faces import Faces
-from linmodseq._math.symmetry.forms import Stabilisers, canonical_forms
-from linmodseq._math.symmetry.group import count_affine_maps
-from linmodseq._math.symmetry.stabilisers import Stabiliser
 
 _CARDS_PER_BATCH = 2**19
 _COUNTERS_PER_SORTED_PAIR = 100  # sorting one difference takes as long as this many counters

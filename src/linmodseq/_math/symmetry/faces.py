@@ -7,8 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from linmodseq._math.factors import factorize_lcm, place_values
-from linmodseq._math.symmetry.common import Counts, Indices, Labels, scrambled
-from linmodseq._math.symmetry.group import Group
+from linmodseq._math.symmetry.group import Counts, Group, Indices, Labels, scrambled
 
 
 class Faces:

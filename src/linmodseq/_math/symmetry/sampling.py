@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linmodseq._math.symmetry.common import Indices, Meter, scrambled
 from linmodseq._math.symmetry.faces import Faces
+from linmodseq._math.symmetry.group import Indices, Meter, scrambled
 
 _CARDS_PER_TRY = 512
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from linmodseq._cards.card import Card, CardsLike, read_cards, read_unordered, sort_key, space_of
 from linmodseq._cards.hand import Hand, hand_of
+from linmodseq._cards.notation import Space
 from linmodseq._cards.run import read_run
-from linmodseq._cards.space import Space
 from linmodseq._packs.base import BasePack, spaces_of
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import MeldLike, Rules

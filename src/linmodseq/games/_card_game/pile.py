@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn, SupportsIndex, overload
 
 from linmodseq._cards.card import Card, CardsLike, as_member
 from linmodseq._cards.hand import Hand, hand_of
-from linmodseq._cards.space import Space
+from linmodseq._cards.notation import Space
 from linmodseq._support.arguments import integer, wrong_type
 from linmodseq._support.errors import TooLargeError
 from linmodseq._support.limits import MAX_LISTED

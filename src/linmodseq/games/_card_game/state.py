@@ -23,8 +23,15 @@ from linmodseq.games._card_game.layout import Deal, Snapshot, before_setup, firs
 from linmodseq.games._card_game.moves import Move
 from linmodseq.games._card_game.old_games import layout_of
 from linmodseq.games._card_game.outline import outline_of
-from linmodseq.games._card_game.playing_out import BotsRunner, RandomRunner, winning_moves
-from linmodseq.games._card_game.running import Moment, Program, Runner, ended
+from linmodseq.games._card_game.running import (
+    BotsRunner,
+    Moment,
+    Program,
+    RandomRunner,
+    Runner,
+    ended,
+    winning_moves,
+)
 from linmodseq.games._card_game.sampling.search import Sampler
 from linmodseq.games._core.dealing import check_whole_deck
 from linmodseq.games._core.described import Described, description_of

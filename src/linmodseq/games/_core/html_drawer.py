@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import assert_never
 
-from linmodseq._drawing import markup, notebook
+from linmodseq._drawing import notebook
 from linmodseq.games._core.description import (
     Board,
     CardCounts,
@@ -85,7 +85,7 @@ def _cards(pile: ShownPile, cards: Sequence[ShownCard | None]) -> str:
         tiles = (f'<span style="{_TILE}">{escape(text)}</span>' for text in cards_in_words(cards))
         return " ".join(tiles)
     if pile.is_stacked:
-        return markup.row(labels, len(labels))
+        return notebook.row(labels, len(labels))
     return notebook.loose_cards("Pile" if pile.seat is None else "Hand", labels, len(labels))
 
 

@@ -17,16 +17,17 @@ from linmodseq._rules.rules import Rules
 from linmodseq._support.errors import LinmodseqError, RuleError
 from linmodseq.games._card_game.blame import is_designers
 from linmodseq.games._core.about import rules_in
-from linmodseq.games._core.controls import Controls
-from linmodseq.games._core.melding import as_meld
-from linmodseq.games._play import members, story
+from linmodseq.games._core.controls import Controls, as_meld
+from linmodseq.games._play import members
 from linmodseq.games._play.dealt import DealtSession
-from linmodseq.games._play.messages import is_well_formed
-from linmodseq.games._play.scene import Json, Scene, card_back
+from linmodseq.games._play.scene import Json, Scene, card_back, story_of
 from linmodseq.games._play.session import BotTask, Event
 
 _FEWEST_RECALLED = 8
 _LOGGER = logging.getLogger("linmodseq")
+
+_LONGEST_TEXT = 2000
+_MOST_CARDS = 500
 
 
 def on_a_thread(work: Callable[[], None]) -> None:
@@ -191,7 +192,7 @@ class BrowserTable:
             "people": session.people,
             "names": session.names,
             "sides": [int(side) for side in getattr(session.game, "sides", range(seats))],
-            **story.of(session, view),
+            **story_of(session, view),
             **scene.of(view, seat),
             "faces": scene.faces,
             "back": card_back(),
@@ -332,3 +333,41 @@ def _is_designers(error: Exception) -> bool:
     """Tell whether the engine is passing on an error from a `CardGame`'s own code."""
     frames = walk_tb(error.__cause__.__traceback__ if error.__cause__ else None)
     return any(is_designers(frame) for frame, _ in frames)
+
+
+def _is_text(value: object) -> bool:
+    # JSON can hold half of a surrogate pair, which a refusal that quoted it could not encode.
+    is_short = isinstance(value, str) and len(value) <= _LONGEST_TEXT
+    return is_short and not any("\ud800" <= each <= "\udfff" for each in str(value))
+
+
+def _are_cards(value: object) -> bool:
+    return isinstance(value, list) and 0 < len(value) <= _MOST_CARDS and all(map(_is_text, value))
+
+
+def _are_groups(value: object) -> bool:
+    are_lists = isinstance(value, list) and all(map(_are_cards, value))
+    return are_lists and isinstance(value, list) and sum(map(len, value)) <= _MOST_CARDS
+
+
+_FIELDS: dict[str, dict[str, Callable[[object], bool]]] = {
+    "offer": {"index": lambda value: type(value) is int and value >= 0},
+    "typed": {"text": _is_text},
+    "form": {"verb": _is_text, "cards": _are_cards, "place": _is_text, "words": _is_text},
+    "melds": {"verb": _is_text, "groups": _are_groups},
+    "arrange": {"groups": _are_groups},
+    "hint": {},
+    "follow": {},
+    "undo": {},
+    "again": {},
+    "retry": {},
+}
+
+
+def is_well_formed(message: Any) -> bool:
+    if not isinstance(message, dict) or not _is_text(message.get("type")):
+        return False
+    if message["type"] not in _FIELDS:
+        return False
+    tests = {"type": _is_text, "version": _is_text, **_FIELDS[message["type"]]}
+    return message.keys() == tests.keys() and all(tests[key](message[key]) for key in tests)

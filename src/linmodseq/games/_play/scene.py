@@ -1,4 +1,4 @@
-"""A view's description, sorted into the areas of a table as JSON. It reads nothing but the view."""
+"""What a seat sees, as JSON for the table: its view in areas, and the words round them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,17 @@ from linmodseq._drawing import svg
 from linmodseq._drawing.layout import POKER, Label, back
 from linmodseq._rules.meld import Meld
 from linmodseq._rules.rules import Rules
-from linmodseq.games._core.controls import STOCK, hand_of, meld_place, pile_place, square_place
+from linmodseq._support.prose import passages
+from linmodseq._support.wording import in_words
+from linmodseq.games._core.about import for_players
+from linmodseq.games._core.controls import (
+    STOCK,
+    hand_of,
+    meld_place,
+    outlook,
+    pile_place,
+    square_place,
+)
 from linmodseq.games._core.described import Described, description_of
 from linmodseq.games._core.description import (
     Board,
@@ -27,12 +37,15 @@ from linmodseq.games._core.description import (
     Words,
     shown_cards,
 )
-from linmodseq.games._core.melding import outlook
+from linmodseq.games._play.dealt import DealtSession
+from linmodseq.games._play.members import can_be_saved
 from linmodseq.hands import best_melds
 
 Json: TypeAlias = dict[str, Any]
 
 _SORTING_STEPS = 3000
+
+_MOST_LOGGED = 30
 
 
 class Scene:
@@ -153,3 +166,37 @@ def _board(board: Board) -> Json:
 
 def _count(value: Any) -> int | None:
     return None if value is None else int(value)
+
+
+def story_of(session: DealtSession, view: Any) -> Json:
+    """Tell the story as one view knows it. A state's scores may be secret until the end."""
+    state = session.state
+    scores = state.scores if state.is_over else getattr(view, "scores", ())
+    return {
+        "title": session.title,
+        "rules": [block._asdict() for passage in passages(session.rules) for block in passage],
+        "points": [for_players(float(score)) for score in scores],
+        "log": _log(session, view),
+        "ending": _ending(session) if state.is_over else None,
+    }
+
+
+def _log(session: DealtSession, view: Any) -> list[Json]:
+    """List the latest moves. They are secret unless the view, or a game that is saved, says not."""
+    state, earlier = session.state, session.earlier
+    history = list(getattr(view, "history", state.history if can_be_saved(state) else ()))
+    told = session.controls.in_words
+    return [
+        {
+            "number": max(len(earlier), len(history)) - back + 1,
+            "seat": int(earlier[-back].player),
+            "text": told(history[-back], earlier[-back]) if back <= len(history) else "a move",
+        }
+        for back in range(min(len(earlier), _MOST_LOGGED), 0, -1)
+    ]
+
+
+def _ending(session: DealtSession) -> Json:
+    winners = [int(seat) for seat in session.state.winners]
+    names = in_words([session.names[seat] for seat in winners]) or "Nobody"
+    return {"winners": winners, "text": f"{names} {'win' if len(winners) > 1 else 'wins'}"}

@@ -19,9 +19,8 @@ from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from linmodseq.games._play import page_files
-from linmodseq.games._play.browser_table import BrowserTable
+from linmodseq.games._play.browser_table import BrowserTable, is_well_formed
 from linmodseq.games._play.links import Links
-from linmodseq.games._play.messages import is_well_formed
 
 _MOST_BYTES = 2**16
 _HEARTBEAT_SECONDS = 10  # page.js connects again after missing two

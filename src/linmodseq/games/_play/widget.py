@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from typing import Any
 
-from linmodseq._support.extras import needs_extra
+from linmodseq._support.errors import needs_extra
 from linmodseq.games._play import page_files
 from linmodseq.games._play.browser_table import BrowserTable
 from linmodseq.games._play.dealt import DealtSession

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from linmodseq._support.estimate import Estimate, share
 from linmodseq._support.wording import counted, in_words
 from linmodseq.games._core.protocols import State
-from linmodseq.games._trials.catalogue import SERIOUS_STALLS, written
 from linmodseq.games._trials.match import Match, Played, Trial
 from linmodseq.games._trials.study import (
+    SERIOUS_STALLS,
     Comeback,
     Outcome,
     Replayed,
@@ -23,6 +23,7 @@ from linmodseq.games._trials.study import (
     Task,
     duels_of,
     of_kind,
+    written,
 )
 
 

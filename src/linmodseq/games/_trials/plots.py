@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linmodseq._support.errors import LinmodseqError
+from linmodseq._support.errors import LinmodseqError, needs_extra
 from linmodseq._support.estimate import Estimate
-from linmodseq._support.extras import needs_extra
 from linmodseq._support.wording import shortened
 
 if TYPE_CHECKING:

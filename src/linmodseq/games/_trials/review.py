@@ -18,13 +18,15 @@ from linmodseq._support.random import Seed, generator
 from linmodseq._support.wording import counted, in_words, quoted
 from linmodseq.games._core.protocols import Bot, Game, M, V
 from linmodseq.games._trials.batches import collect
-from linmodseq.games._trials.catalogue import FIGURES, SEARCHED, UP_TO_ONE, written
 from linmodseq.games._trials.figures import figures
 from linmodseq.games._trials.findings import Finding, findings, side_names, win_rates
 from linmodseq.games._trials.match import MAX_MOVES, Played
 from linmodseq.games._trials.playtest import attach_partial
 from linmodseq.games._trials.plots import plot_review
 from linmodseq.games._trials.study import (
+    FIGURES,
+    SEARCHED,
+    UP_TO_ONE,
     Comeback,
     Duel,
     Measures,
@@ -32,6 +34,7 @@ from linmodseq.games._trials.study import (
     Replayed,
     Study,
     of_kind,
+    written,
 )
 
 if TYPE_CHECKING:

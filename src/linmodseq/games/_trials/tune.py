@@ -16,14 +16,20 @@ from linmodseq._support.random import Seed, generator
 from linmodseq._support.wording import counted, quoted
 from linmodseq.games._core.protocols import Bot, Game
 from linmodseq.games._core.settings import variant_of
-from linmodseq.games._trials.catalogue import FIGURES, SEARCHED
-from linmodseq.games._trials.choices import Choices, Places, Proposer
 from linmodseq.games._trials.goals import Goal, distance, doubt, read_goals, stalls_too_often
 from linmodseq.games._trials.match import MAX_MOVES
 from linmodseq.games._trials.playtest import attach_partial
-from linmodseq.games._trials.study import Measures, Study, read_measures
+from linmodseq.games._trials.study import FIGURES, SEARCHED, Measures, Study, read_measures
 from linmodseq.games._trials.tuning import Tuning, written_settings
-from linmodseq.games._trials.variants import Variant, described, games_in_block, play_more
+from linmodseq.games._trials.variants import (
+    Choices,
+    Places,
+    Proposer,
+    Variant,
+    described,
+    games_in_block,
+    play_more,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

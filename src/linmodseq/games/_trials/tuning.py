@@ -9,10 +9,9 @@ from typing import Generic, TypeVar, cast
 
 from linmodseq._drawing.grid import html_table, text_table
 from linmodseq._support.wording import counted, quoted
-from linmodseq.games._trials.catalogue import written
 from linmodseq.games._trials.goals import Goal, distance, doubt, stalls_too_often
 from linmodseq.games._trials.review import Review
-from linmodseq.games._trials.study import Study
+from linmodseq.games._trials.study import Study, written
 from linmodseq.games._trials.variants import Variant
 
 G = TypeVar("G")

@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from linmodseq._cards.card import sort_key
 from linmodseq._cards.run import Run, unchecked_run
-from linmodseq._rules.changes import narrows, why_not_replace
 from linmodseq._rules.compiled import compile_rules
 from linmodseq._rules.meld import Meld
+from linmodseq._rules.referee import narrows, why_not_replace
 from linmodseq._rules.rules import Rules, referee_of
 from linmodseq._search.finder import Finder
 from linmodseq._search.prefixes import Automaton, Numbers

@@ -12,10 +12,12 @@ from linmodseq.games._core.controls import (
     Controls,
     Form,
     Offer,
+    as_meld,
+    at_the_ends,
+    check_one_multiplicity,
     meld_place,
     pile_place,
 )
-from linmodseq.games._core.melding import as_meld, at_the_ends, check_one_multiplicity
 from linmodseq.games.rummy._display import DISCARDS
 from linmodseq.games.rummy._moves import RummyMove
 

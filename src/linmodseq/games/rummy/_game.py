@@ -352,9 +352,8 @@ class RummyView(Described):
 
 def greedy(view: RummyView, rng: Generator) -> RummyMove:
     """Go out if possible; else play the cards that score most, and keep those with most outs."""
-    # This reads only what the player may know, but as card numbers. The same strategy on the
-    # view's public members and linmodseq.hands took 9 times as long for each move (mod-7-mult-2),
-    # and the search bot calls it for every move of every game that it plays out.
+    # This reads only what the player may know, but as card numbers, for speed: the search bot
+    # calls it for every move of every game that it plays out.
     game, public, hand = view.game, view._public, view._hand  # noqa: SLF001
     scoring = partial(_score, game) if game.scoring else None
     return greedy_move(_cache_of(game), public, hand, scoring, rng)

@@ -6,12 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from linmodseq._support.errors import RuleError
-from linmodseq.games._core.controls import (
-    Controls,
-    Form,
-    Offer,
-    square_place,
-)
+from linmodseq.games._core.controls import Controls, Form, Offer, square_place
 from linmodseq.games.sequence_board._board import JACKS, SQUARE_AT
 from linmodseq.games.sequence_board._display import move_in_words
 from linmodseq.games.sequence_board._move import SequenceBoardMove

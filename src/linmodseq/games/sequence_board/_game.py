@@ -32,7 +32,6 @@ from linmodseq.games.sequence_board._board import (
     each_square,
     without,
 )
-from linmodseq.games.sequence_board._bot_view import public_of
 from linmodseq.games.sequence_board._controls import SequenceBoardControls
 from linmodseq.games.sequence_board._display import MARKS, describe
 from linmodseq.games.sequence_board._greedy import greedy
@@ -40,7 +39,7 @@ from linmodseq.games.sequence_board._layout import STANDARD, BoardLayout
 from linmodseq.games.sequence_board._layout_reading import LayoutLike, read_layout, text_of_file
 from linmodseq.games.sequence_board._minimal import MinimalBot, grid
 from linmodseq.games.sequence_board._move import SequenceBoardMove
-from linmodseq.games.sequence_board._public import PublicState
+from linmodseq.games.sequence_board._public import PublicState, public_of
 from linmodseq.games.sequence_board._reading import read_cards, read_move
 from linmodseq.games.sequence_board._real_board import NOTHING_TO_DRAW, RealBoard, check_first_hand
 from linmodseq.games.sequence_board._search import SEARCH

@@ -14,23 +14,22 @@ from linmodseq.games.sequence_board._board import (
     TWO_EYED,
     each_square,
 )
-from linmodseq.games.sequence_board._bot_view import BotView, public_for_bot
 from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of
-from linmodseq.games.sequence_board._public import PublicState
+from linmodseq.games.sequence_board._public import BotView, PublicState, public_for_bot
 
-# The weights were tuned by playing this bot against copies of itself with other weights.
+# The weights are those that the benchmark's section fit-greedy prints.
 # The worth of adding a chip to a line is _BUILDING[chips][held]: the side has ``chips`` in the
 # line already, and holds the cards of ``held`` of its other squares. A fifth chip finishes it.
-_FINISHING = 320.0
-_BUILDING = (*([3.9**chips * 2.3**held for held in range(5)] for chips in range(4)), [_FINISHING])
+_FINISHING = 266.0
+_BUILDING = (*([4.07**chips * 2.17**held for held in range(5)] for chips in range(4)), [_FINISHING])
 # The worth of blocking an opponent's line, by the number of their chips in it:
-_SPOILING = (0.6, 1.6, 4.3, 11.0, 37.0, 0.0)
-_STOPPING_A_WIN = 350.0
+_SPOILING = (1.22, 2.79, 5.7, 10.1, 25.4, 0.0)
+_STOPPING_A_WIN = 184.0
 WINNING = 1e6
 # What a jack is worth if it is kept:
-_KEEPING_TWO_EYED, _KEEPING_ONE_EYED = 170.0, 25.0
+_KEEPING_TWO_EYED, _KEEPING_ONE_EYED = 140.0, 47.0
 # Removing a chip earns this share of the worth of placing ours there; twice if we hold its card.
-_CLEARING = 0.5
+_CLEARING = 0.52
 
 WeighedMove = tuple[float, str, int]  # worth, card, square
 

@@ -18,9 +18,8 @@ from linmodseq.games.sequence_board._board import (
     TWO_EYED,
     each_square,
 )
-from linmodseq.games.sequence_board._bot_view import BotView, public_for_bot
 from linmodseq.games.sequence_board._move import PASS, SequenceBoardMove, move_of
-from linmodseq.games.sequence_board._public import PublicState
+from linmodseq.games.sequence_board._public import BotView, PublicState, public_for_bot
 
 # In hundredths, so that equal sums are exactly equal.
 _OWN, _HELD, _OPPOSING, _FINISHED = 100, 33, -100, -200

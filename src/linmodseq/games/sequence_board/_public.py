@@ -1,10 +1,13 @@
-"""What every player sees, and the rules of a move. A dealt game and the companion share it."""
+"""What every player sees, and the rules of a move. A dealt game and the companion share it.
+
+The built-in bots know nothing that a user's bot could not, but read these bits for speed.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from linmodseq._support.errors import RuleError
 from linmodseq.games.sequence_board._board import (
@@ -225,3 +228,28 @@ class PublicState(NamedTuple):
         if square & self.chips[self.side]:
             return f"a one-eyed jack removes an opposing chip, but {label} is the player's side's"
         return f"{label} is in a finished line, so its chip cannot be removed"
+
+
+class BotView(Protocol):
+    """A `SequenceBoardView`, which the bots cannot import because its module imports them."""
+
+    @property
+    def seat(self) -> int | None: ...
+
+    @property
+    def hand(self) -> tuple[str, ...]: ...
+
+    @property
+    def _public(self) -> PublicState: ...
+
+
+def public_of(view: BotView) -> PublicState:
+    return view._public  # noqa: SLF001
+
+
+def public_for_bot(view: BotView) -> PublicState:
+    """Return the public state, or raise if the view's seat has no move to make."""
+    public = public_of(view)
+    if view.seat != public.player or public.is_over:
+        raise RuleError("a bot needs the view of the player whose turn it is, before the end")
+    return public

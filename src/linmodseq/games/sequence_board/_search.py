@@ -20,20 +20,19 @@ from linmodseq.games.sequence_board._board import (
     ONE_EYED,
     TWO_EYED,
 )
-from linmodseq.games.sequence_board._bot_view import BotView, public_for_bot, public_of
 from linmodseq.games.sequence_board._greedy import WINNING, MoveWeigher, greedy
 from linmodseq.games.sequence_board._move import SequenceBoardMove
-from linmodseq.games.sequence_board._public import PublicState
+from linmodseq.games.sequence_board._public import BotView, PublicState, public_for_bot, public_of
 
 _CANDIDATES = 4
 # An unblocked line is worth _PROMISE[chips][held]: the side has ``chips`` in it, and holds the
 # cards of ``held`` of its open squares.
 _PROMISE = [[3.5**chips * 2.8**held for held in range(6)] for chips in range(6)]
 # Log-odds of winning for each term of `_strength`, by the lines still needed; they come from a
-# logistic regression on games of greedy against itself.
+# logistic regression on games of greedy against itself, the benchmark `fit-search`.
 _WEIGHTS = {
-    2: (0.0, 1.57, 0.89, 0.55, 0.06, 0.61, 0.11),
-    1: (3.18, 1.31, 1.02, 0.65, 0.18, 2.87, 2.11),
+    2: (0.0, 1.11, 0.78, 0.52, 0.05, 0.69, 0.09),
+    1: (1.77, 1.02, 1.24, 0.63, 0.11, 3.04, 1.74),
 }
 
 

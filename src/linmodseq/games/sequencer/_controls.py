@@ -6,12 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from linmodseq._support.errors import RuleError
-from linmodseq.games._core.controls import (
-    Controls,
-    Form,
-    Offer,
-    pile_place,
-)
+from linmodseq.games._core.controls import Controls, Form, Offer, pile_place
 from linmodseq.games.sequencer._moves import SequencerMove
 
 

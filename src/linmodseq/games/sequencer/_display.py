@@ -17,9 +17,9 @@ from linmodseq.games._core.description import (
     shown_cards,
 )
 from linmodseq.games._core.seats import best_seats
+from linmodseq.games.sequencer._deck import listed
 from linmodseq.games.sequencer._public import PublicState, TableSequence
 from linmodseq.games.sequencer._rule import details_of
-from linmodseq.games.sequencer._text import listed
 
 _Game: TypeAlias = BuiltInGame[Any, Any]
 

@@ -19,12 +19,20 @@ from linmodseq.games._core.description import Description
 from linmodseq.games._core.protocols import Bot
 from linmodseq.games._core.seats import PlayersLike, TeamNames, as_given, best_seats, read_seat
 from linmodseq.games._core.settings import Converted, setting
-from linmodseq.games.sequencer._bots import BOTS
+from linmodseq.games.sequencer._bots import BOTS, suggestions, unseen
 from linmodseq.games.sequencer._controls import SequencerControls
-from linmodseq.games.sequencer._deck import HAND_SIZE, OUR_DECK, CardsLike, as_hand, read_cards
+from linmodseq.games.sequencer._deck import (
+    HAND_SIZE,
+    OUR_DECK,
+    CardsLike,
+    as_hand,
+    listed,
+    read_cards,
+)
 from linmodseq.games.sequencer._display import describe
 from linmodseq.games.sequencer._moves import SequencerMove, read_move
 from linmodseq.games.sequencer._public import PublicState, TableSequence
+from linmodseq.games.sequencer._referee import Hands, next_player, play_to_sequence, refill
 from linmodseq.games.sequencer._rule import SequencerRule
 from linmodseq.games.sequencer._rulebook import Rulebook, rulebook
 from linmodseq.games.sequencer._settings import (
@@ -34,9 +42,6 @@ from linmodseq.games.sequencer._settings import (
     parse_teams_option,
     read_teams,
 )
-from linmodseq.games.sequencer._suggestions import suggestions, unseen
-from linmodseq.games.sequencer._text import listed
-from linmodseq.games.sequencer._turns import Hands, next_player, play_to_sequence, refill
 
 _HOW_TO_MOVE = """\
 Moves:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from linmodseq._support.arguments import in_order, integer, wrong_type
 from linmodseq._support.errors import NotationError
 from linmodseq._support.wording import quoted
-from linmodseq.games.sequencer._text import MOST_LISTED, listed, tidy
+from linmodseq.games.sequencer._deck import MOST_LISTED, listed, tidy
 
 _SPEAKER = r"(?:(?:i|we)(?:'?m| am|'re| are|'ll| will|'d like to)? )?"
 _STARTING = r"(?:play(?:ing)?|start(?:ing)?|bingo)[:!,]?"

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from hashlib import shake_128
+
+import numpy as np
+from numpy.typing import NDArray
 
 from linmodseq._support.errors import LinmodseqError, NotationError, RuleError, TooLargeError
 from linmodseq._support.typed_text import name_key
-from linmodseq._support.wording import quoted
-from linmodseq.games.sequencer._bingo_odds import share_of_hands
+from linmodseq._support.wording import counted, quoted
+from linmodseq.games.sequencer._deck import HAND_SIZE, listed, read_cards, tidy
 from linmodseq.games.sequencer._language import conditions
+from linmodseq.games.sequencer._language.errors import exception_error
 from linmodseq.games.sequencer._language.meaning import Meaning, closed_form_in, meaning_of
-from linmodseq.games.sequencer._language.phrases import clarified
+from linmodseq.games.sequencer._language.parser import check_length
 from linmodseq.games.sequencer._language.vocabulary import TESTS
-from linmodseq.games.sequencer._listed_rules import (
-    check_listed_rule,
-    listed_rule_text,
-    split_listed_rule,
-)
+from linmodseq.games.sequencer._language.words import clarified, words_of
 from linmodseq.games.sequencer._rule import RuleDetails, SequencerRule, details_of
-from linmodseq.games.sequencer._text import tidy
 
 FEWEST_MEMBERS = 10
 _MOST_PARTS = 2
@@ -45,6 +46,23 @@ _SUGGESTED = (
     "digit sum is prime",
     "factors of 720",
     "prime mod 7",
+)
+
+_SAMPLE_SIZE = 2**16
+
+_COUNT = "[0-9]{1,3}|(?a:one|two|three|four|five|six|seven|eight|nine|ten)"
+_BY_MEMBERS = re.compile(
+    r"(?:[(\[{] ?members\b:?|\{)(?P<members>[^(\[{]*?)"
+    rf"(?:[;,] ?(?:(?P<parts>{_COUNT}) (?:working )?parts?|parts:? ?(?P<after>{_COUNT})) ?)?"
+    r"[)\]}]$",
+    re.IGNORECASE,
+)
+_TRIVIAL = re.compile(
+    r"\b(random(ly)?|arbitrary)\b|^(all|any|every) (integer|number|card)s?$", re.IGNORECASE
+)
+# Braces hold a list, unless they hold a variable or start with a word.
+_FORMULA_IN_BRACES = re.compile(
+    r"\{ ?(?!members)(?:[a-z]|.*(?<![a-z])[a-z](?![a-z]))", re.IGNORECASE
 )
 
 
@@ -237,3 +255,68 @@ def is_exception(mask: int, other: int) -> bool:
 def rulebook(deck: tuple[int, ...], max_share: float) -> Rulebook:
     """Return one shared rulebook for equal games, since a worker process unpickles many copies."""
     return Rulebook(deck, max_share)
+
+
+def share_of_hands(deck: tuple[int, ...], masks: Sequence[int]) -> float:
+    """Estimate the share of hands that have seven different values, all in one of the masks.
+
+    ``deck`` has each card as the index of its value's bit in a mask.
+    """
+    hands_with, without_repeats = _sample_hands(deck)
+    covered = np.zeros_like(without_repeats)
+    for mask in masks:
+        is_outside = [not (mask >> index) & 1 for index in range(len(hands_with))]
+        covered |= ~np.bitwise_or.reduce(hands_with[is_outside])
+    return int.from_bytes((covered & without_repeats).tobytes()).bit_count() / _SAMPLE_SIZE
+
+
+@lru_cache(maxsize=4)
+def _sample_hands(deck: tuple[int, ...]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Return the hands that hold each value, and the hands that repeat no value.
+
+    Each set of hands is a packed array, with one bit for each hand of the sample.
+    """
+    # A hash replaces numpy's generator, so that every version of numpy allows the same bingos.
+    noise = np.frombuffer(shake_128(b"sequencer").digest(4 * HAND_SIZE * _SAMPLE_SIZE), "<u4")
+    drawn = np.empty((0, _SAMPLE_SIZE), np.int64)
+    for count, row in enumerate(noise.reshape(HAND_SIZE, _SAMPLE_SIZE)):
+        # Choose among the cards that are left, then step over those already drawn.
+        cards = row.astype(np.int64) % (len(deck) - count)
+        for taken in drawn:
+            cards += cards >= taken
+        drawn = np.sort(np.vstack([drawn, cards]), axis=0)
+    values = np.array(deck)[drawn]
+    hands_with = [np.packbits((values == index).any(axis=0)) for index in range(max(deck) + 1)]
+    return np.array(hands_with), np.packbits((values[1:] != values[:-1]).all(axis=0))
+
+
+def split_listed_rule(text: str) -> tuple[str, list[int], int] | None:
+    """Return the wording, members and number of working parts, or None if there is no list."""
+    found = _BY_MEMBERS.search(text)
+    if not found or _FORMULA_IN_BRACES.match(found[0]):
+        return None
+    parts = int(words_of(found["parts"] or found["after"] or "1"))
+    members = sorted(set(read_cards("members", found["members"])))
+    return tidy(text[: found.start()]), members, parts
+
+
+def listed_rule_text(wording: str, members: list[int], parts: int) -> str:
+    """Write a rule in the form that `split_listed_rule` reads."""
+    return f"{wording} (members {listed(members)}; {counted(parts, 'part')})"
+
+
+def check_listed_rule(wording: str, members: list[int], parts: int) -> None:
+    """Raise an error if the rule is incomplete, states an exception or is worded as trivial."""
+    check_length(wording)
+    if not any(map(str.isalpha, wording)) or not members or not parts:
+        raise NotationError(
+            "a host's rule needs its wording in English, its members and at least one working "
+            "part, as in 'curvy digits (members 3, 6, 8, 9, 30, ...; 1 part)'"
+        )
+    if re.search(r"\b(except|excluding)( for)? \d", wording, re.IGNORECASE):
+        raise exception_error(wording)
+    if _TRIVIAL.search(wording):
+        raise RuleError(
+            f"no trivial rules: {quoted(wording)} is a variant of 'all integers', whatever "
+            "members it lists"
+        )
