@@ -184,6 +184,9 @@ def test_a_mistake_shows_the_designers_line(run, command, right, wrong, cause):
         ("play gin --set rules.min_length=1", "min_length must be at least 2"),
         ("play rummy --hand-size 5 --set hand_size=6", "give only one"),
         ("play sequencer --set teams=Red", "each team once"),
+        ("play rummy --set scoring=x", "can be given only in Python"),
+        ("play rummy --set rules=x", "set by its keywords: rules.pack"),
+        ("play --set hand_size=5 shed.py", "name the game first"),
     ],
 )
 def test_a_mistake_in_the_command_gets_one_line(run, arguments, cause):
@@ -193,6 +196,10 @@ def test_a_mistake_in_the_command_gets_one_line(run, arguments, cause):
     Path("wide.py").write_text(SHED, encoding="utf-16")
     status, shown = run(arguments)
     assert (status, shown.count("\n"), cause in shown) == (2, 1, True), shown
+
+
+def test_an_optional_setting_with_its_own_syntax_takes_none():
+    assert make_game(games.Sequencer, ["--teams=none"]) == games.Sequencer()
 
 
 @pytest.mark.parametrize("name", ["shed.py", "rummy", "patience"])

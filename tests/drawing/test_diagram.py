@@ -179,7 +179,7 @@ def test_what_cannot_be_drawn(work, error, message):
 def test_pictures_and_larger_listings_are_loaded_only_when_used():
     script = """
 import sys, linmodseq
-later = ("diagram", "gallery", "cosets", "subgroups", "chain", "batch")
+later = ("diagram", "gallery", "cosets", "subgroups", "calls", "batch")
 print([name for name in sys.modules if name.startswith("linmodseq") and name.endswith(later)])
 print(linmodseq.Diagram, linmodseq.batch.__name__)
 """

@@ -16,7 +16,7 @@ from scipy.optimize import LinearConstraint, milp
 from linmodseq import LinmodseqError, Meld, Pack, RuleError, Rules, TooLargeError, hands
 from linmodseq._rules.compiled import compile_rules
 from linmodseq._rules.rules import referee_of
-from linmodseq._search import finder, packing, prices, solver, subsets
+from linmodseq._search import finder, packing, solver, subsets
 from linmodseq._support.budget import Budget
 from linmodseq.hands import _best
 
@@ -245,16 +245,18 @@ def test_both_ends_can_be_made_to_need_a_legal_meld_halfway(halfway, can_add):
 )
 def test_a_packing_that_leaves_copies_over_matches_brute_force(copies, scores):
     found = packing.Packing(copies, copies, [], None)
-    found.solve([prices.Option(items, score, None) for items, score in scores.items()], 0, Budget())
+    found.solve(
+        [packing.Candidate(items, score, None) for items, score in scores.items()], 0, Budget()
+    )
     scored = [(Counter(items), score) for items, score in scores.items()]
     assert found.score == brute.best_score(scored, Counter(copies))
 
 
 @pytest.mark.parametrize("error", [0, 2**-24, 0.3, 2])
 def test_prices_bound_every_score_however_wrong_the_floating_point_is(error, monkeypatch):
-    monkeypatch.setattr(prices, "_simplex", lambda *_: [0.5, 0.5 - error, 0.5, 0.5])
-    options = [prices.Option(items, 1, None) for items in [(0, 1), (2, 3), (1, 2, 3)]]
-    found = prices.least_prices(options, dict.fromkeys(range(4), 1), set(), Budget())
+    monkeypatch.setattr(packing, "_simplex", lambda *_: [0.5, 0.5 - error, 0.5, 0.5])
+    options = [packing.Candidate(items, 1, None) for items in [(0, 1), (2, 3), (1, 2, 3)]]
+    found = packing.least_prices(options, dict.fromkeys(range(4), 1), set(), Budget())
     assert min(found.of_item.values()) >= 0
     for items, score, _ in options:
         assert sum(found.of_item[item] for item in items) >= score * found.scale
@@ -265,10 +267,14 @@ def test_repairs_improve_a_packing_and_never_worsen_it():
     copies = {item: random.randint(1, 3) for item in range(12)}
     pool, found = list(Counter(copies).elements()), packing.Packing(copies, copies, [], None)
     options = [
-        prices.Option(tuple(random.sample(pool, random.randint(2, 3))), random.randint(1, 9), None)
+        packing.Candidate(
+            tuple(random.sample(pool, random.randint(2, 3))), random.randint(1, 9), None
+        )
         for _ in range(30)
     ]
-    search = packing._Search(found, options, prices.shared_prices(options, found.copies), Budget())
+    search = packing._BranchAndBound(
+        found, options, packing.shared_prices(options, found.copies), Budget()
+    )
     scores = [found.score]
     for _ in range(20):
         search.repair(random, Budget())

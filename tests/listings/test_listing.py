@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linmodseq import LinmodseqError, Pack, TooLargeError
-from linmodseq._math.listing import enumeration, laps, writers
+from linmodseq._math.listing import enumeration, writers
 
 pytestmark = pytest.mark.no_cover  # too slow under coverage
 
@@ -105,8 +105,8 @@ def test_every_plan_writes_the_same_rows(case, split, box, block):
         patch.setattr(enumeration, "_TASK_BYTES", block)
         patch.setattr(writers, "_SUM_BYTES", block // 4)
         patch.setattr(writers, "_LEAST_BYTES", box)
-        patch.setattr(laps, "_LONG_ROW", 10)
-        patch.setattr(laps, "_BLOCK", block)
+        patch.setattr(writers, "_LONG_ROW", 10)
+        patch.setattr(writers, "_BLOCK", block)
         assert rows(listing.arrays(threads=box % 3 + 1).values()) == id_rows(of, expected)
 
 

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linmodseq import LinmodseqError, Pack, TooLargeError
-from linmodseq._math.listing import enumeration, numbers, ranking
+from linmodseq._math.listing import enumeration, family, ranking
 from linmodseq._support.random import shuffled_range
 
 
@@ -214,4 +214,4 @@ def test_a_seed_draws_the_start_of_one_shuffle(size):
 @given(st.integers(0, 40), st.integers(0, 99), st.integers(0, 99), st.integers(1, 50))
 def test_floor_sums(count, slope, offset, divisor):
     expected = sum((slope * n + offset) // divisor for n in range(count))
-    assert numbers.floor_sum(count, slope, offset, divisor) == expected
+    assert family.floor_sum(count, slope, offset, divisor) == expected

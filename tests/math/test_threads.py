@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from linmodseq._math.listing import threads
+from linmodseq._math.listing import enumeration
 
 
 def test_a_failure_on_any_thread_reaches_the_caller():
@@ -12,7 +12,7 @@ def test_a_failure_on_any_thread_reaches_the_caller():
         raise MemoryError("no room")
 
     with pytest.raises(MemoryError, match="no room"):
-        threads.run_all(iter([fail]), 3)
+        enumeration.run_all(iter([fail]), 3)
 
 
 def test_threads_have_all_finished_when_the_work_returns():
@@ -24,5 +24,5 @@ def test_threads_have_all_finished_when_the_work_returns():
             threading.Event().wait(0.05)
         finished.append(True)
 
-    threads.run_all(iter([task, task]), 2)
+    enumeration.run_all(iter([task, task]), 2)
     assert finished == [True, True]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from linmodseq import CombinedPack, LinmodseqError, Pack, Rules, TooLargeError, odds
-from linmodseq._math.symmetry import classes, common, forms, group
+from linmodseq._math.symmetry import classes, forms, group
 from linmodseq._packs.combined import parts_of
 from linmodseq._support.budget import Budget
 from linmodseq.odds._classes import class_arrays, classifier_of, random_symmetry
@@ -57,7 +57,7 @@ def test_small_batches_and_untabulated_sums_change_nothing(monkeypatch):
     monkeypatch.setattr(classes, "_LEAST_SAMPLED", 3)
     monkeypatch.setattr(classes, "_SAMPLE_SPACING", 3)
     monkeypatch.setattr(classes, "_SAMPLE_STARTS", (1, 2))
-    monkeypatch.setattr(common, "_CHUNK_ITEMS", 50)
+    monkeypatch.setattr(group, "_CHUNK_ITEMS", 50)
     monkeypatch.setattr(forms, "_MOST_IMAGE_CARDS", 10)
     monkeypatch.setattr(forms, "_IMAGES_BEFORE_MERGING", 0)
     monkeypatch.setattr(group, "_MOST_TABULATED", 0)
@@ -65,7 +65,7 @@ def test_small_batches_and_untabulated_sums_change_nothing(monkeypatch):
 
 
 def test_a_hand_may_need_more_room_than_a_chunk_has(monkeypatch):
-    monkeypatch.setattr(common, "_CHUNK_ITEMS", 1)
+    monkeypatch.setattr(group, "_CHUNK_ITEMS", 1)
     check_against_every_hand(Pack(7, 1), 3)
 
 

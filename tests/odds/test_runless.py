@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from symmetry_oracle import has_run, runless
 
 from linmodseq import CombinedPack, LinmodseqError, Pack, TooLargeError, odds
-from linmodseq._math.symmetry import largest
+from linmodseq._math.symmetry import runless as search
 from linmodseq.odds import _runless
 
 pytestmark = pytest.mark.no_cover  # too slow under coverage
@@ -64,14 +64,14 @@ def test_counts_and_largest_hands_with_copies_match_brute_force(shape, length, p
     assert odds.runless_hands(pack, length) == expected
     with pytest.MonkeyPatch.context() as patch:
         if poor_guess:  # which leaves the exact search to find the hand
-            patch.setattr(largest, "_GUESSES_TRIED", 1)
+            patch.setattr(search, "_GUESSES_TRIED", 1)
         hand = odds.largest_runless_hand(pack, length)
     assert len(pack.hand(hand)) == len(expected) - 1
     assert not has_run(of, [card.digits for card in hand], length)
 
 
 def test_the_exact_search_beats_a_poor_guess(monkeypatch):
-    monkeypatch.setattr(largest, "_GUESSES_TRIED", 1)
+    monkeypatch.setattr(search, "_GUESSES_TRIED", 1)
     hand = odds.largest_runless_hand(Pack(7, 2))
     assert len(hand) == 10
     assert not has_run((7, 7), [card.digits for card in hand], 3)

@@ -32,7 +32,10 @@ class _Parser(argparse.ArgumentParser):
         if self._add_options:
             self._add_options(self)
             self._add_options = None
-        return super().parse_known_args(*arguments, **keywords)
+        options, unknown = super().parse_known_args(*arguments, **keywords)
+        if unknown and hasattr(options, "rest"):  # all that follows a game's name is in `rest`
+            self.error(f"name the game first, and put {unknown[0]} after it")
+        return options, unknown
 
     def error(self, message: str) -> NoReturn:
         raise LinmodseqError(f"{message} (see '{self.prog} --help')")

@@ -49,7 +49,9 @@ def add_settings(parser: ArgumentParser, found: Any) -> None:
     listed = ", ".join(f"{name}={shortened(str(value))}" for name, value in defaults.items())
     group = parser.add_argument_group("the game's settings", listed.replace("%", "%%") or None)
     add = partial(group.add_argument, dest="set", default=[])
-    example = "such as hand_size=5, pack=mod-5-mult-2 or rules.min_length=4"
+    example = "change any of those"
+    if any(isinstance(value, Rules) for value in defaults.values()):
+        example += "; for the rules, give a keyword, such as min_length=4 or pack=mod-5-mult-2"
     add("--set", nargs="+", action="extend", metavar="NAME=VALUE", help=example)
     flags = {"players": "a number, or names with commas between"} if "players" in defaults else {}
     for name in defaults:
@@ -120,6 +122,8 @@ def _known(name: str, names: Sequence[str]) -> str:
         for each in sorted(names, key=lambda each: each != wanted):
             if each.lower() == wanted.lower():
                 return each
+    if keywords := [each for each in names if each.startswith(f"{name}.")]:
+        raise LinmodseqError(f"{name} is set by its keywords: {', '.join(keywords)}")
     advice = "to make its fields settings, put @dataclass(frozen=True) above the class"
     has = f"its settings are {', '.join(names)}" if names else advice
     raise LinmodseqError(f"this game has no setting {quoted(name)}; {has}")
@@ -128,7 +132,7 @@ def _known(name: str, names: Sequence[str]) -> str:
 def _parser(found: Any, name: str, default: object, spaces: _Spaces) -> Parser:
     declared = _RULES[name.partition(".")[2]] if "." in name else settings_of(found).get(name)
     if declared and declared.parse:
-        return declared.parse
+        return _or_none(declared.parse) if default is None and "." not in name else declared.parse
     if name == "players":
         return _players
     hint = None
@@ -147,6 +151,8 @@ def _parser_like(defaults: Iterable[Any], hint: object, spaces: _Spaces) -> Pars
     if kinds == {int, float} or (kinds == {int} and float in hinted):
         return _number
     [kind] = kinds if len(kinds) == 1 else [object]
+    if Callable in hinted:
+        return _untypable
     if issubclass(kind, BasePack):
         return _pack
     if issubclass(kind, Enum):

@@ -105,7 +105,7 @@ def test_swapping_two_unseen_cards_changes_nothing_for_a_seat(game, seed):
     seat, states = int(rng.integers(len(game.names))), random_game(game.start(order=order), seed)
     view = states[0].view(seat)
     seen = {*view.hand, *(card for name in ("stock", "discards") for card in view.pile(name))}
-    seen |= {*view.pile("row 1"), *view.pile("row 2")}
+    seen |= {*view.pile("row 1"), *view.pile("row 2"), *view.pile("offer")}
     one, other = rng.choice([at for at, card in enumerate(order) if card not in seen], 2, False)
     order[one], order[other] = order[other], order[one]
     twin = game.start(order=order)

@@ -15,7 +15,7 @@ from clusters import dask_executor
 from known_games import KNOWN, Toy, ToyState
 
 from linmodseq import LinmodseqError, games
-from linmodseq._cli import review as command
+from linmodseq._cli import trials as command
 from linmodseq._support import progress
 
 
@@ -181,9 +181,9 @@ def test_a_notebook_without_matplotlib_still_gets_the_table(monkeypatch):
 
 def test_the_command_prints_the_review(capsys):
     parser = argparse.ArgumentParser()
-    command.add_options(parser)
+    command.add_review_options(parser)
     typed = ["--trials", "9", "--search-trials", "2", "--only", "Turns, skill"]
-    command.run(Toy(), parser.parse_args(typed, argparse.Namespace(seed=1)))
+    command.review(Toy(), parser.parse_args(typed, argparse.Namespace(seed=1)))
     review = games.review(Toy(), trials=9, search_trials=2, only=["turns", "skill"], seed=1)
     assert capsys.readouterr().out == f"{review}\n"
 

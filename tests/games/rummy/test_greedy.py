@@ -3,7 +3,7 @@ import pytest
 
 from linmodseq import Pack, Rules, games
 from linmodseq._support.budget import Budget
-from linmodseq.games.rummy import _cache, _planning
+from linmodseq.games.rummy import _cache, _greedy
 
 SEVEN = Rules(Pack(7, 2))
 
@@ -99,7 +99,7 @@ def test_greedy_adds_several_cards_where_a_check_refuses_one():
 @pytest.mark.parametrize("bot", ["random", "greedy"])
 def test_a_hard_hand_ends_no_game(bot, monkeypatch):
     monkeypatch.setattr(_cache, "Budget", lambda steps=1000: Budget(steps))
-    monkeypatch.setattr(_planning, "Budget", lambda steps: Budget(steps // 100))
+    monkeypatch.setattr(_greedy, "Budget", lambda steps: Budget(steps // 100))
     game = games.Rummy(Rules(Pack(3, 4, wilds="gamut")), hand_size=12)
     lays = [move for move in game.start(1).play("draw").moves() if move.action == "lay"]
     assert {len(move.cards) for move in lays} == {3}

@@ -111,6 +111,8 @@ def test_functions_are_asked_for_again(tmp_path):
     assert games.load(path, checks=[anything], scoring=laid) == game.start(seed=1)
     with pytest.raises(LinmodseqError, match="played without scoring="):
         games.load(VERSION_1, scoring=laid)
+    with pytest.raises(LinmodseqError, match="keeps its settings; leave out hand_size="):
+        games.load(VERSION_1, hand_size=3)
 
 
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):

@@ -7,11 +7,11 @@ from itertools import pairwise, product
 from math import cos, prod, sin, tau
 from typing import NamedTuple
 
-from linmodseq._drawing.diagram.marks import Point
 from linmodseq._drawing.layout import Label
 from linmodseq._drawing.lettering import text_width
 
 Digits = tuple[int, ...]
+Point = tuple[float, float]
 
 # Each shows on both a light and a dark page, and under white lettering.
 _COLOURS = ("#2f74e0", "#d9570f", "#12915f", "#a553d6", "#d43f7c", "#0e8ca3", "#9a7d0a", "#707a88")

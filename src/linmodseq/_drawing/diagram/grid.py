@@ -7,8 +7,8 @@ from itertools import pairwise, product
 from math import floor, hypot
 
 from linmodseq._drawing.diagram import marks
-from linmodseq._drawing.diagram.figure import Digits, Figure, Grid, Mark, Ring, moves, wraps
-from linmodseq._drawing.diagram.marks import Picture, Point
+from linmodseq._drawing.diagram.figure import Digits, Figure, Grid, Mark, Point, Ring, moves, wraps
+from linmodseq._drawing.diagram.marks import Picture
 
 _CLEARANCE = 20  # a chord that stays nearer the ring is bowed inwards, off the cards it passes
 

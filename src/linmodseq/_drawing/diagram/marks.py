@@ -8,11 +8,9 @@ from math import hypot
 from typing import NamedTuple, TypeVar
 
 from linmodseq._drawing import svg
-from linmodseq._drawing.diagram.figure import Digits, Figure, Grid, Ring
+from linmodseq._drawing.diagram.figure import Digits, Figure, Grid, Point, Ring
 from linmodseq._drawing.lettering import text_width, written
 from linmodseq._drawing.tiles import colors_of
-
-Point = tuple[float, float]
 
 Key = TypeVar("Key", bound=Hashable)
 

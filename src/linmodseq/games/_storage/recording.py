@@ -142,6 +142,8 @@ def _made(cls: type[Any], saved: Document, functions: dict[str, Any]) -> Any:
                     f"as load(path, {keyword}=...), or {instance}"
                 ) from None
             arguments[name] = _with_code(name, value, keyword, unused.pop(keyword))
+    if stored := [name for name in unused if saved.get(name) is not None]:
+        raise LinmodseqError(f"a saved game keeps its settings; leave out {min(stored)}=")
     if unused:
         raise LinmodseqError(f"the game was played without {min(unused)}=, so leave it out")
     return cls(**arguments)
