@@ -151,7 +151,7 @@ def _parser_like(defaults: Iterable[Any], hint: object, spaces: _Spaces) -> Pars
     if kinds == {int, float} or (kinds == {int} and float in hinted):
         return _number
     [kind] = kinds if len(kinds) == 1 else [object]
-    if Callable in hinted:
+    if any(each.__name__ == "Callable" for each in hinted):
         return _untypable
     if issubclass(kind, BasePack):
         return _pack
