@@ -114,6 +114,8 @@ def test_swapping_two_unseen_cards_changes_nothing_for_a_seat(game, seed):
         view, twins = state.view(seat), twin.view(seat)
         if view != twins:  # the seat has seen one of them, or what it did
             break
+        if {order[one], order[other]} <= set(view.hand):  # it saw which of the two it drew first
+            break
         assert (repr(view), view._repr_html_()) == (repr(twins), twins._repr_html_())
         assert view.sample(seed) == twins.sample(seed)
         assert (view._memory, view._sight) == (twins._memory, twins._sight)
