@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from math import gcd, lcm, prod
 
 import numpy as np
@@ -240,18 +239,34 @@ def _moves(box: Box, position: int) -> list[tuple[int, int, float]]:
 
 
 def run_all(tasks: Iterator[Callable[[], None]], threads: int) -> None:
-    """Call every task. One is made only as another finishes, which bounds their memory."""
+    """Call every task. One is made only when a thread is free for it, which bounds their memory."""
     if threads <= 1:
         for task in tasks:
             task()
         return
 
-    from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+    from threading import Event, Lock, Thread
 
-    with ThreadPoolExecutor(threads) as pool:
-        running = {pool.submit(task) for task in islice(tasks, threads + 1)}
-        while running:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            for future in done:
-                future.result()
-            running |= {pool.submit(task) for task in islice(tasks, len(done))}
+    lock, stop, errors = Lock(), Event(), []
+
+    def work() -> None:
+        try:
+            while not stop.is_set():
+                with lock:
+                    task = next(tasks, None)
+                if task is None:
+                    return
+                task()
+        except BaseException as error:
+            errors.append(error)
+            stop.set()
+
+    # The caller works too; concurrent.futures would take longer to import than many jobs run.
+    others = [Thread(target=work) for _ in range(threads - 1)]
+    for thread in others:
+        thread.start()
+    work()
+    for thread in others:
+        thread.join()
+    if errors:
+        raise errors[0]
